@@ -1,0 +1,1 @@
+"""Scanpaths and the scores computed from them."""

@@ -1,0 +1,69 @@
+"""The model on NumPy frames."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
+from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.clock import nanoseconds
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.graph.lockstep import Lockstep, Options
+from aicon_gaze.graph.parameters import load_parameters
+from aicon_gaze.graph.threads import available_cores
+from aicon_gaze.io.frames import Viewing, as_frames
+
+__all__ = ["GazeError", "Result", "run"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The tables of `foveations.csv` and `gaze.csv`, without the column `clip`."""
+
+    foveations: pd.DataFrame
+    gaze: pd.DataFrame
+
+
+def run(
+    frames: Iterable[Array],
+    fps: float = 30,
+    *,
+    px_per_deg: float | None = None,
+    fov_deg: float | None = None,
+    observers: int = 1,
+    seed: int = 0,
+    start: tuple[float, float] | None = None,
+    preset: str | Path = "default",
+    threads: int | None = None,
+    **settings: Any,
+) -> Result:
+    """Simulate observers who watch `frames`: RGB or grey bytes, which may come from a generator.
+
+    Give the scale as `px_per_deg` or as the horizontal `fov_deg`; with neither, the frames span
+    60 degrees. `start` is the first gaze in pixels. Any other keyword sets that parameter.
+    This limits OpenCV and torch to one thread each, for the whole process.
+    """
+    viewing = Viewing(fps=fps, px_per_deg=px_per_deg, fov_deg=fov_deg)
+    options = Options(observers, seed, available_cores() if threads is None else threads, start)
+    lockstep = Lockstep(load_parameters(preset, settings), options)
+    scanpaths = {number: Scanpath() for number in range(1, observers + 1)}
+    gaze = [
+        (number, *scanpath.add(signals["frame"].camera, signals))
+        for step in lockstep.run(as_frames(_stamped(frames, fps), viewing, "frames"))
+        for (number, scanpath), signals in zip(scanpaths.items(), step, strict=True)
+    ]
+    foveations = [(number, *row) for number, path in scanpaths.items() for row in path.finish()]
+    return Result(
+        pd.DataFrame(foveations, columns=["observer", *FoveationRow._fields]).fillna(math.nan),
+        pd.DataFrame(gaze, columns=["observer", *GazeRow._fields]),
+    )
+
+
+def _stamped(frames: Iterable[Array], fps: float) -> Iterator[tuple[int, Array]]:
+    for index, pixels in enumerate(frames):
+        # A copy, because a generator may fill one buffer again while the model still reads it.
+        yield nanoseconds(index / fps), pixels.copy()

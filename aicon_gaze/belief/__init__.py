@@ -1,0 +1,1 @@
+"""The belief over segmentations: a particle filter and the objects that it implies."""

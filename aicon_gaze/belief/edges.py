@@ -1,0 +1,129 @@
+"""Kernels on particles that are stored as their edges, one bit each.
+
+Every equation of the filter reads a particle only through its boundaries, so labels are never
+kept. `edges[ACROSS, y, x]` has bit i set where particle i parts cell (y, x) from (y, x + 1), and
+`edges[DOWN, y, x]` where it parts it from (y + 1, x). One word operation serves all particles.
+"""
+
+import numpy as np
+
+from aicon_gaze.core.arrays import Array, kernel
+from aicon_gaze.core.warp import UNSEEN
+
+ACROSS, DOWN = 0, 1
+PARTICLE_BYTES = 7
+BANK = 8 * PARTICLE_BYTES
+"""Particles in one word. The top byte holds the cues' own edges."""
+MAX_CUES = 8
+BYTE_BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1
+"""BYTE_BITS[byte, i] is bit i of that byte."""
+
+_NONE = np.uint64(0)
+_ALL = np.uint64(2**64 - 1)
+
+
+@kernel
+def byte_of(word: np.uint64, index: int) -> np.uint8:
+    return np.uint8(word >> np.uint64(8 * index))
+
+
+@kernel
+def move(edges: Array, sources: Array, moved: Array) -> None:
+    """Eq. 2: two neighbours are parted if an edge ran between the cells that they came from."""
+    rows, columns = sources.shape
+    across, down, origin = edges[ACROSS].ravel(), edges[DOWN].ravel(), sources.ravel()
+    for axis, stride in ((ACROSS, 1), (DOWN, columns)):
+        same_axis, out = edges[axis].ravel(), moved[axis].ravel()
+        for y in range(rows - axis):
+            for x in range(columns - 1 + axis):
+                cell = np.uint64(y * columns + x)
+                first, second = origin[cell], origin[cell + np.uint64(stride)]
+                if second - first == stride and first != UNSEEN:
+                    out[cell] = same_axis[np.uint32(first)]
+                elif first == second:
+                    out[cell] = _NONE
+                elif first == UNSEEN or second == UNSEEN:
+                    out[cell] = _ALL
+                else:
+                    out[cell] = _parted(across, down, columns, first, second)
+
+
+@kernel
+def _parted(across: Array, down: Array, columns: int, first: int, second: int) -> np.uint64:
+    """Cells of different segments have an edge on every path. Both L-shaped paths are asked."""
+    y0, x0 = divmod(np.uint32(first), np.uint32(columns))
+    y1, x1 = divmod(np.uint32(second), np.uint32(columns))
+    row_first = column_first = _NONE
+    for x in range(min(x0, x1), max(x0, x1)):
+        row_first |= across[np.int64(y0) * columns + np.int64(x)]
+        column_first |= across[np.int64(y1) * columns + np.int64(x)]
+    for y in range(min(y0, y1), max(y0, y1)):
+        row_first |= down[np.int64(y) * columns + np.int64(x1)]
+        column_first |= down[np.int64(y) * columns + np.int64(x0)]
+    return row_first & column_first
+
+
+@kernel
+def insert(edges: Array, labels: Array, takers: Array) -> None:
+    """Paint each segment of `labels` into the particles whose bits are set in `takers[label]`."""
+    rows, columns = labels.shape
+    here, below = np.empty(columns, np.uint64), np.empty(columns, np.uint64)
+    for x in range(columns):
+        below[x] = takers[labels[0, x]]
+    for y in range(rows):
+        here, below = below, here
+        row = labels[y]
+        _paint(edges[ACROSS, y], row, row[1:], here, here[1:])
+        if y + 1 < rows:
+            next_row = labels[y + 1]
+            for x in range(columns):
+                below[x] = takers[next_row[x]]
+            _paint(edges[DOWN, y], row, next_row, here, below)
+
+
+@kernel
+def _paint(edges: Array, labels: Array, others: Array, takers: Array, other_takers: Array) -> None:
+    for x in range(len(others)):
+        painted = takers[x] | other_takers[x]
+        edges[x] = edges[x] & ~painted if labels[x] == others[x] else edges[x] | painted
+
+
+@kernel
+def mark_boundaries(edges: Array, boundary: Array) -> None:
+    """b(s): a cell lies on a boundary if any of its 8 neighbours is of another segment."""
+    rows, columns = boundary.shape
+    across, down = np.zeros(columns + 2, np.uint64), np.zeros(columns + 2, np.uint64)
+    for y in range(rows):
+        above, below = max(y - 1, 0), min(y + 1, rows - 1)
+        top, middle, bottom = edges[ACROSS, above], edges[ACROSS, y], edges[ACROSS, below]
+        upper, lower, out = edges[DOWN, above], edges[DOWN, y], boundary[y]
+        for x in range(columns):
+            across[x + 1] = top[x] | middle[x] | bottom[x]
+            down[x + 1] = upper[x] | lower[x]
+        for x in range(columns):
+            out[x] = across[x] | across[x + 1] | down[x] | down[x + 1] | down[x + 2]
+
+
+@kernel
+def add_lookups(words: Array, tables: Array, totals: Array) -> None:
+    """Add `tables[k, byte k of the word]` over the particle bytes: any sum over set bits.
+
+    With weights in the tables this is Eq. 3, and with each particle's children it resamples.
+    """
+    last_word, last_sum = _NONE, tables[0, 0]
+    for cell in range(words.size):
+        word = words[cell]
+        if word == _NONE:
+            continue
+        if word != last_word:
+            last_word, last_sum = word, tables[0, byte_of(word, 0)]
+            for index in range(1, PARTICLE_BYTES):
+                last_sum += tables[index, byte_of(word, index)]
+        totals[cell] += last_sum
+
+
+def lookup_tables(values: Array) -> Array:
+    """Tabulate, for `add_lookups`, the sum of one value for each particle of a bank."""
+    return np.ascontiguousarray(
+        values.reshape(PARTICLE_BYTES, 8) @ BYTE_BITS.T.astype(values.dtype)
+    )

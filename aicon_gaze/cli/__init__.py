@@ -1,0 +1,1 @@
+"""The `aicon-gaze` command."""

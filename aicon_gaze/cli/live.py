@@ -1,0 +1,22 @@
+"""The commands that start the ROS 2 nodes."""
+
+import shlex
+from typing import Any, TypeVar
+
+from aicon_gaze.ros.plans import LiveArguments, SimArguments, sim_plan
+from aicon_gaze.ros.supervisor import loopback_environment, require_ros, supervise
+
+A = TypeVar("A", bound=LiveArguments)
+
+
+def run_sim(options: dict[str, Any]) -> None:
+    arguments = _arguments(SimArguments, options)
+    supervise(sim_plan(arguments), arguments.namespace, loopback_environment())
+
+
+def _arguments(kind: type[A], options: dict[str, Any]) -> A:
+    """The launch arguments that a command's options stand for."""
+    require_ros()
+    given = {name: value for name, value in options.items() if value is not None}
+    given["set"] = shlex.join(given.pop("assignments", []))
+    return kind.checked(given, "bad option")

@@ -1,0 +1,1 @@
+"""What every part of the model shares: signals, camera geometry and carrying maps along flow."""

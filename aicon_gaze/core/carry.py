@@ -1,0 +1,107 @@
+"""Carrying late maps forward to the present frame, for both drivers."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.clock import seconds
+from aicon_gaze.core.signals import Flow, Map
+from aicon_gaze.core.warp import UNSEEN, nearest_descendant, warp
+
+
+class Trail:
+    """The recent flow fields, as far back as a map may be late."""
+
+    def __init__(self, latency_s: float = 0.0) -> None:
+        self._latency_s = latency_s
+        self._steps: deque[tuple[int, Array]] = deque()
+        self.flow: Flow
+        """The newest field. It exists once the trail is true."""
+        self.new_fields: Sequence[Flow] = ()
+        """The fields since the last step: more than one if a live node is behind."""
+        self._before: Flow | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._steps)
+
+    def extend(self, flows: Sequence[Flow]) -> None:
+        self.new_fields = flows
+        if not flows:
+            return
+        if self._steps:
+            # The frame that was the present until now stays, for the maps that describe it.
+            while seconds(self.flow.stamp_ns - self._steps[0][0]) > self._latency_s:
+                self._steps.popleft()
+        for flow in flows:
+            self._before = self.flow if self._steps else None
+            self.flow = flow
+            self._steps.append((flow.stamp_ns, flow.sources))
+
+    @property
+    def interval_s(self) -> float:
+        """The time that the newest field spans: 0 on the first frame."""
+        return seconds(self.flow.stamp_ns - self._before.stamp_ns) if self._before else 0.0
+
+    def world_motion(self) -> Array:
+        """The newest field, less what the camera's own turn accounts for."""
+        flow, before = self.flow, self._before or self.flow
+        if np.array_equal(flow.rotation, before.rotation):
+            return flow.vectors
+        return flow.vectors - flow.grid.turn_flow(before.rotation.T @ flow.rotation)
+
+    def reaches(self, stamp_ns: int) -> bool:
+        return bool(self._steps) and self._steps[0][0] <= stamp_ns <= self.flow.stamp_ns
+
+    def carry(self, late: Map, fill: float = 0) -> Array:
+        """Move a map from a frame that the trail reaches to the present."""
+        values = late.values
+        for stamp_ns, sources in self._steps:
+            if stamp_ns > late.stamp_ns:
+                values = warp(values, sources, fill)
+        return values
+
+    def carry_cell(self, stamp_ns: int, cell: tuple[int, int]) -> tuple[int, int]:
+        """Find the present cell whose source lies nearest to a cell of an earlier frame."""
+        if stamp_ns == self.flow.stamp_ns:
+            return cell
+        return nearest_descendant(self.sources_since(stamp_ns), *cell)
+
+    def sources_since(self, stamp_ns: int) -> Array:
+        """Compose all fields after an earlier frame into one."""
+        first_ns, first = next(step for step in self._steps if step[0] > stamp_ns)
+        return self.carry(Map(first_ns, first), UNSEEN)
+
+
+class Carried:
+    """The latest map of one kind, kept at the present frame until it is replaced or too old."""
+
+    def __init__(self, trail: Trail, fill: float = 0, max_age_s: float = math.inf) -> None:
+        self._trail = trail
+        self._fill = fill
+        self._max_age_s = max_age_s
+        self._early: Sequence[Map] = ()
+        self._current: Map | None = None
+        self.measured_ns = 0
+        """The stamp that the present map arrived with."""
+
+    def update(self, arrived: Sequence[Map]) -> Array | None:
+        """Take what has arrived and return the map at the present. Call it on every step."""
+        trail = self._trail
+        offered = [*self._early, *arrived]
+        # Topics are not ordered among each other: a map can overtake the flow of its own frame.
+        self._early = [m for m in offered[-1:] if not trail or m.stamp_ns > trail.flow.stamp_ns]
+        for late in offered:
+            if trail.reaches(late.stamp_ns) and late.values.shape == trail.flow.sources.shape:
+                self._current, self.measured_ns = late, late.stamp_ns
+        if self._current is None:
+            return None
+        now_ns = trail.flow.stamp_ns
+        too_old = seconds(now_ns - self.measured_ns) > self._max_age_s
+        if too_old or not trail.reaches(self._current.stamp_ns):
+            self._current = None
+            return None
+        self._current = Map(now_ns, trail.carry(self._current, self._fill))
+        return self._current.values

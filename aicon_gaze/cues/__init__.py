@@ -1,0 +1,1 @@
+"""From images to measurements: flow, segmentation cues and saliency."""

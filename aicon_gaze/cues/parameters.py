@@ -1,0 +1,37 @@
+"""Parameters of flow, the segmentation cues and saliency."""
+
+from typing import Literal
+
+from aicon_gaze.core.settings import Settings, setting
+
+
+class CueParameters(Settings):
+    grid_rows: int = setting(
+        240, "Rows of the grid that the model works on; fewer if the input has fewer.", "px",
+        ge=32, le=720,
+    )  # fmt: skip
+    flow_quality: Literal["fast", "medium"] = setting("fast", "The preset of OpenCV's DIS flow.")
+    low_level_scale: float = setting(
+        0.5, "Size of the appearance and motion cues' input, relative to the grid.", ge=0.1, le=1
+    )
+    low_level_interval_s: float = setting(
+        0.2, "Time between appearance and motion cues; 0 for every frame.", "s", ge=0, le=2
+    )
+    key_frame_interval_s: float = setting(
+        1.0, "Longest time between SAM's key frames; 0 for every frame.", "s", ge=0, le=10
+    )
+    key_frame_change: float = setting(
+        0.2, "Share of the view that flow cannot explain at which a key frame comes early.",
+        gt=0, le=1,
+    )  # fmt: skip
+    sam_model: str = setting(
+        "facebook/sam2.1-hiera-tiny", "A SAM 2.1 model on the Hugging Face hub, or its folder."
+    )
+    sam_size: int = setting(
+        320, "Side of the square whose area SAM's input has.", "px", ge=128, le=1024
+    )
+    sam_prompts: int = setting(32, "Most points tried for one semantic cue.", ge=1, le=1024)
+    saliency_weights: str = setting(
+        "", "A readout written by `train-saliency`; empty for the one in the package."
+    )
+    device: Literal["cpu", "cuda"] = setting("cpu", "Where SAM runs.")

@@ -1,0 +1,64 @@
+"""The foveated cue: SAM, prompted at the gaze."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from aicon_gaze.core.carry import Carried, Trail
+from aicon_gaze.core.signals import Embedding, Gaze, Map, Saccades
+from aicon_gaze.core.warp import UNSEEN, warp
+from aicon_gaze.cues.parameters import CueParameters
+from aicon_gaze.cues.sam.model import load_sam
+from aicon_gaze.cues.semantic import to_mask, whole_object
+
+
+class PromptedSegmentation:
+    """Prompts after each saccade and each key frame. In between, flow carries the mask."""
+
+    def __init__(self, parameters: CueParameters, trail: Trail) -> None:
+        self._sam = load_sam(parameters.sam_model, parameters.device)
+        self._trail = trail
+        self._key_cells = Carried(trail, fill=UNSEEN)
+        """For each cell of the present frame, where it was in the key frame."""
+        self._key: Embedding | None = None
+        self._gaze: Gaze | None = None
+        self._saccade_ns: int | None = None
+        self._prompted_for: tuple[int, int | None] | None = None
+
+    def step(
+        self, embedding: Sequence[Embedding], gaze: Sequence[Gaze], saccades: Sequence[Saccades]
+    ) -> dict[str, object]:
+        flow = self._trail.flow
+        arrived = []
+        if embedding:
+            self._key = embedding[-1]
+            cells = np.arange(flow.sources.size, dtype=np.int32).reshape(flow.sources.shape)
+            arrived.append(Map(self._key.stamp_ns, cells))
+        key_cells = self._key_cells.update(arrived)
+        self._gaze = gaze[-1] if gaze else self._gaze
+        self._saccade_ns = saccades[-1].stamp_ns if saccades else self._saccade_ns
+        if key_cells is None or self._key is None or self._gaze is None:
+            return {}
+        occasion = self._key.stamp_ns, self._saccade_ns
+        if occasion == self._prompted_for or not self._inputs_agree(self._key, self._gaze):
+            return {}
+        pixel = flow.grid.pixel(self._gaze.ray)
+        cell = self._trail.carry_cell(self._gaze.stamp_ns, flow.grid.cell(pixel))
+        if not flow.grid.contains(pixel) or key_cells[cell] == UNSEEN:
+            return {}
+        self._prompted_for = occasion
+        row, column = divmod(key_cells[cell], flow.grid.width)
+        point = (np.array([[column, row]]) + 0.5) / flow.grid.size
+        logits = whole_object(self._sam.prompt(self._key.features, point)[0])
+        mask = (
+            np.zeros(key_cells.shape, bool) if logits is None else to_mask(logits, flow.grid.size)
+        )
+        return {"foveated": Map(flow.stamp_ns, warp(mask.astype(np.uint16), key_cells))}
+
+    def _inputs_agree(self, key: Embedding, gaze: Gaze) -> bool:
+        """Live, each of them can overtake the flow, and a saccade its own gaze."""
+        return (
+            self._key_cells.measured_ns == key.stamp_ns
+            and self._trail.reaches(gaze.stamp_ns)
+            and (self._saccade_ns is None or gaze.stamp_ns >= self._saccade_ns)
+        )

@@ -1,0 +1,69 @@
+"""The small network that reads saliency off SAM's embedding."""
+
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from aicon_gaze.core.arrays import Array, Size
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.cues.sam import COARSE_CHANNELS
+
+PACKAGED_WEIGHTS = Path(__file__).parent / "data" / "saliency.safetensors"
+DETAIL = 2
+"""Cells of the saliency map along one side of a feature cell."""
+_WIDTH = 64
+
+
+def _convolution(dilation: int) -> nn.Conv2d:
+    # Zero padding would show the network where the middle is, and a head has no centre bias.
+    return nn.Conv2d(
+        _WIDTH, _WIDTH, 3, padding=dilation, dilation=dilation, padding_mode="replicate"
+    )
+
+
+class Readout(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.reduce = nn.Sequential(
+            nn.BatchNorm2d(COARSE_CHANNELS),
+            nn.Dropout(0.2),
+            nn.Conv2d(COARSE_CHANNELS, _WIDTH, 1),
+            nn.GELU(),
+        )
+        self.surround = nn.ModuleList(
+            nn.Sequential(nn.Dropout2d(0.1), _convolution(dilation), nn.GELU())
+            for dilation in (1, 3)
+        )
+        self.output = nn.Sequential(nn.Conv2d(_WIDTH, DETAIL**2, 1), nn.PixelShuffle(DETAIL))
+
+    def forward(self, features: Tensor) -> Tensor:
+        """Turn (batch, rows, columns, channels) into the log density of fixations."""
+        hidden = self.reduce(features[..., :COARSE_CHANNELS].float().permute(0, 3, 1, 2))
+        for layer in self.surround:
+            hidden = hidden + layer(hidden)
+        logits = self.output(hidden)[:, 0]
+        return logits.flatten(1).log_softmax(1).view(logits.shape)
+
+    @torch.inference_mode()
+    def saliency(self, features: Array, size: Size) -> Array:
+        """F, with its maximum at 1."""
+        density = self(torch.tensor(features[None, ..., :COARSE_CHANNELS]))[0].exp().numpy()
+        smooth = cv2.resize(cv2.GaussianBlur(density, (0, 0), 0.6), size)
+        return smooth / np.max(smooth)
+
+
+@cache
+def load_readout(weights: str) -> Readout:
+    path = Path(weights).expanduser() if weights else PACKAGED_WEIGHTS
+    readout = Readout()
+    try:
+        readout.load_state_dict(load_file(path))
+    except (OSError, RuntimeError, SafetensorError) as error:
+        raise GazeError(f"{path} is no readout written by train-saliency: {error}") from error
+    return readout.eval()

@@ -1,0 +1,27 @@
+"""Saliency on every frame, from the last key frame."""
+
+from collections.abc import Sequence
+
+from aicon_gaze.core.carry import Carried, Trail
+from aicon_gaze.core.signals import Embedding, Map
+from aicon_gaze.cues.parameters import CueParameters
+from aicon_gaze.cues.readout import load_readout
+
+_UNSEEN_SALIENCY = 0.05
+"""About the mean of a map, for what has come into view since the key frame."""
+
+
+class Saliency:
+    def __init__(self, parameters: CueParameters, trail: Trail) -> None:
+        self._readout = load_readout(parameters.saliency_weights)
+        self._trail = trail
+        self._map = Carried(trail, fill=_UNSEEN_SALIENCY)
+
+    def step(self, embedding: Sequence[Embedding]) -> dict[str, object]:
+        flow = self._trail.flow
+        fresh = [
+            Map(key.stamp_ns, self._readout.saliency(key.features, flow.grid.size))
+            for key in embedding[-1:]
+        ]
+        saliency = self._map.update(fresh)
+        return {} if saliency is None else {"saliency": Map(flow.stamp_ns, saliency)}

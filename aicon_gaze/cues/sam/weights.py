@@ -1,0 +1,42 @@
+"""Finding SAM's weights, without importing torch."""
+
+import os
+import re
+from pathlib import Path
+
+from aicon_gaze.core.errors import GazeError
+
+_FILES = ("config.json", "model.safetensors")
+
+
+def find_weights(name: str) -> Path:
+    """Return the folder `name`, or the cached copy of that hub model, downloading it once."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        folder = _from_hub(name)
+    for file in _FILES:
+        if not (folder / file).is_file():
+            raise GazeError(f"the SAM folder {folder} has no {file}")
+    return folder
+
+
+def _from_hub(name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
+        raise GazeError(f"sam_model={name!r} is neither a folder nor a name on the model hub")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        # Asking the cache first keeps later runs off the network.
+        cached = [try_to_load_from_cache(name, file) for file in _FILES]
+        paths = [
+            path if isinstance(path, str) else hf_hub_download(name, file)
+            for path, file in zip(cached, _FILES, strict=True)
+        ]
+    except Exception as error:  # the hub's HTTP client has errors of its own, with no common base
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise GazeError(
+            f"could not download the SAM weights {name} ({reason}). Check the connection, or put "
+            f"{' and '.join(_FILES)} in a folder and pass --set sam_model=FOLDER"
+        ) from error
+    return Path(paths[-1]).parent

@@ -1,0 +1,72 @@
+"""The semantic cue: SAM, prompted only where no mask covers the picture yet."""
+
+import cv2
+import numpy as np
+
+from aicon_gaze.core.arrays import Array, Size
+from aicon_gaze.cues.sam.model import Readings, Sam
+
+_BATCH = 4
+_MIN_GAP_CELLS = 1.5
+"""Narrower gaps are the seams between masks, not objects."""
+_SAME_OBJECT_IOU = 0.7
+_MAX_COVER = 0.9
+_MIN_QUALITY = 0.3
+_MIN_STABILITY = 0.6
+
+
+def whole_object(readings: Readings) -> Array | None:
+    """The logits of the largest sound reading. SAM's best-scored one is often just a part."""
+    logits = readings.logits
+    area = np.count_nonzero(logits > 0, axis=(1, 2))
+    core = np.count_nonzero(logits > 1, axis=(1, 2))
+    halo = np.count_nonzero(logits > -1, axis=(1, 2))
+    sound = (readings.quality >= _MIN_QUALITY) | (core >= _MIN_STABILITY * halo)
+    area[~sound | (area > _MAX_COVER * logits[0].size)] = 0
+    return logits[area.argmax()] if area.any() else None
+
+
+def to_mask(logits: Array, grid: Size) -> Array:
+    return cv2.resize(logits, grid, interpolation=cv2.INTER_LINEAR) > 0
+
+
+def semantic_segments(sam: Sam, features: Array, grid: Size, max_prompts: int) -> Array:
+    """Label the objects of a key frame from 1, leaving 0 where SAM finds none."""
+    rows, columns = 4 * features.shape[0], 4 * features.shape[1]
+    untried = np.ones((rows, columns), np.uint8)
+    found: list[tuple[Array, Array]] = []
+    for spent in range(0, max_prompts, _BATCH):
+        points = _widest_gaps(untried, min(_BATCH, max_prompts - spent))
+        if not len(points):
+            break
+        for readings in sam.prompt(features, (points + 0.5) / (columns, rows)):
+            logits = whole_object(readings)
+            if logits is None:
+                continue
+            mask = logits > 0
+            untried[mask] = 0
+            if all(_iou(mask, other) < _SAME_OBJECT_IOU for other, _ in found):
+                found.append((mask, logits))
+    labels = np.zeros(grid[::-1], np.uint16)
+    found.sort(key=lambda entry: -np.count_nonzero(entry[0]))  # small things lie on large ones
+    for label, (_, logits) in enumerate(found, start=1):
+        labels[to_mask(logits, grid)] = label
+    return labels
+
+
+def _widest_gaps(untried: Array, count: int) -> Array:
+    """Pick the middles of the widest untried areas, and mark them as tried."""
+    framed = cv2.copyMakeBorder(untried, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
+    points = []
+    for _ in range(count):
+        _, width, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(framed, cv2.DIST_L2, 3))
+        if width < _MIN_GAP_CELLS:
+            break
+        points.append((x - 1, y - 1))
+        cv2.circle(framed, (x, y), round(width), (0,), cv2.FILLED)
+        cv2.circle(untried, points[-1], 2, (0,), cv2.FILLED)
+    return np.array(points)
+
+
+def _iou(mask: Array, other: Array) -> float:
+    return np.count_nonzero(mask & other) / np.count_nonzero(mask | other)

@@ -1,0 +1,1 @@
+"""Where to look next, and when: evidence, drift diffusion, saccades and pursuit."""

@@ -1,0 +1,50 @@
+"""The objects that race for the next saccade: their drift rates and landing points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.labels import label_sums
+from aicon_gaze.decision.sensitivity import (
+    FEATURE_TERMS,
+    SENSITIVITY_TERMS,
+    Outlook,
+    compose,
+    lift,
+)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    ids: Array
+    drift: Array
+    """μ, for each of the paper's steps."""
+    draw_landing: Callable[[int, np.random.Generator], Array]
+    """Takes an ID and gives a ray."""
+
+
+def drift_rates(mean_evidence: Array, area_deg2: Array) -> Array:
+    """Eq. 7."""
+    return mean_evidence * np.maximum(1, np.log2(area_deg2))
+
+
+def visible_candidates(outlook: Outlook) -> Candidates:
+    features = compose(outlook.saliency, FEATURE_TERMS, outlook)
+    sensitivity = compose(np.ones((1, 1), np.float32), SENSITIVITY_TERMS, outlook)
+    attraction = features * sensitivity
+    evidence = attraction * lift(outlook.uncertainty, outlook.parameters.u_min)
+    ids, areas, totals = label_sums(outlook.objects, evidence)
+    drift = drift_rates(totals / areas, areas * outlook.deg_per_px**2)  # Eqs. 5 and 6
+
+    def draw_landing(target: int, rng: np.random.Generator) -> Array:
+        """Eq. 10."""
+        cells = np.flatnonzero(outlook.objects == target)
+        mass = attraction.ravel()[cells].astype(float)
+        cell = rng.choice(cells, p=mass / mass.sum() if mass.any() else None)
+        row, column = divmod(cell, outlook.grid.width)
+        pixel = np.array([column, row]) + rng.uniform(-0.49, 0.49, 2)
+        return outlook.grid.ray(outlook.grid.clip(pixel))
+
+    return Candidates(ids[ids > 0], drift[ids > 0], draw_landing)

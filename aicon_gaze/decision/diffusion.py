@@ -1,0 +1,53 @@
+"""The drift-diffusion race (Eq. 8). Time is in the paper's steps of 1/30 s."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from aicon_gaze.core.arrays import Array
+
+
+@dataclass(frozen=True)
+class Crossing:
+    winner: int
+    """The index of the candidate."""
+    steps: float
+
+
+class Race:
+    """One accumulator for each ID. That of an absent ID waits, and cannot win."""
+
+    def __init__(self, threshold: float, noise: float, rng: np.random.Generator) -> None:
+        self._threshold = threshold
+        self._noise = noise
+        self._rng = rng
+        self._evidence: dict[int, float] = {}
+
+    def evidence(self, ids: Array) -> Array:
+        return np.array([self._evidence.get(number, 0.0) for number in ids.tolist()])
+
+    def advance(self, ids: Array, drift: Array, steps: float) -> Crossing | None:
+        """Accumulate for `steps`, or up to the first crossing, which resets every accumulator.
+
+        Looking only at the end of each step would miss paths that cross and fall back, the more so
+        the lower the frame rate. The path in between is a Brownian bridge, whose chance and time
+        of crossing are known exactly.
+        """
+        variance = self._noise**2 * steps
+        before = self.evidence(ids)
+        after = before + drift * steps + math.sqrt(variance) * self._rng.standard_normal(len(ids))
+        gap_before, gap_after = self._threshold - before, self._threshold - after
+        # A bridge crosses with probability exp(-2 gap_before gap_after / variance).
+        chance = self._rng.standard_exponential(len(ids))
+        (crossed,) = np.nonzero(2 * gap_before * gap_after <= variance * chance)
+        if not len(crossed):
+            self._evidence.update(zip(ids.tolist(), after.tolist(), strict=True))
+            return None
+        self._evidence.clear()
+        # The time before the crossing over the time after it is inverse Gaussian.
+        ratio = gap_before[crossed] / np.maximum(np.abs(gap_after[crossed]), 1e-6)
+        if variance:
+            ratio = self._rng.wald(ratio, gap_before[crossed] ** 2 / variance)
+        first = ratio.argmin()
+        return Crossing(int(crossed[first]), steps * ratio[first] / (1 + ratio[first]))

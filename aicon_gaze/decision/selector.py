@@ -1,0 +1,117 @@
+"""The saccadic decision: objects, uncertainty and saliency in, gaze out."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.carry import Carried, Trail
+from aicon_gaze.core.clock import PAPER_STEP_S, nanoseconds, seconds
+from aicon_gaze.core.signals import Evidence, Flow, Gaze, GazeState, Map, Saccade, Saccades
+from aicon_gaze.decision.candidates import Candidates, visible_candidates
+from aicon_gaze.decision.diffusion import Race
+from aicon_gaze.decision.eye import pursue, saccade_duration_s
+from aicon_gaze.decision.parameters import DecisionParameters
+from aicon_gaze.decision.sensitivity import Outlook
+
+_LONGEST_INTERVAL_S = 2.0
+"""The rest of a longer gap between two frames passes without decisions."""
+
+
+class GazeSelector:
+    def __init__(
+        self,
+        parameters: DecisionParameters,
+        trail: Trail,
+        rng: np.random.Generator,
+        start_px: tuple[float, float] | None = None,
+    ) -> None:
+        """`start_px` is in the input's pixels. Without it the gaze starts anywhere."""
+        self._parameters = parameters
+        self._trail = trail
+        self._rng = rng
+        self._start_px = start_px
+        self._objects = Carried(trail)
+        self._uncertainty = Carried(trail, fill=1)
+        self._saliency = Carried(trail)
+        self._race = Race(parameters.threshold, parameters.noise, rng)
+        self._last_flow: Flow | None = None
+        self._ray = np.array([0.0, 0.0, 1.0])
+        self._clock_ns = 0
+        """The time up to which evidence is in. During a saccade it is that saccade's end."""
+
+    def step(
+        self,
+        objects: Sequence[Map],
+        uncertainty: Sequence[Map],
+        saliency: Sequence[Map],
+    ) -> dict[str, object]:
+        for field in self._trail.new_fields:
+            self._follow(field)
+        now_ns, grid = self._trail.flow.stamp_ns, self._trail.flow.grid
+        ids = self._objects.update(objects)
+        doubt = self._uncertainty.update(uncertainty)
+        features = self._saliency.update(saliency)
+        outputs: dict[str, object] = {}
+        foveated_id = 0
+        if ids is None or doubt is None or features is None:
+            self._clock_ns = max(self._clock_ns, now_ns)
+        else:
+            outlook = Outlook(self._parameters, grid, ids, doubt, features, grid.pixel(self._ray))
+            outputs = self._decide(outlook, now_ns)
+            foveated_id = replace(outlook, gaze_px=grid.pixel(self._ray)).foveated_id
+        outputs["gaze"] = Gaze(now_ns, self._ray)
+        outputs["gaze_state"] = GazeState(now_ns, foveated_id, self._clock_ns > now_ns)
+        return outputs
+
+    def _follow(self, flow: Flow) -> None:
+        before, self._last_flow = self._last_flow, flow
+        if before is None:
+            anywhere = self._rng.uniform(0, np.subtract(flow.camera.size, 1))
+            self._ray = flow.camera.ray(anywhere if self._start_px is None else self._start_px)
+            self._clock_ns = flow.stamp_ns
+        else:
+            interval_s = min(seconds(flow.stamp_ns - before.stamp_ns), _LONGEST_INTERVAL_S)
+            self._ray = pursue(self._ray, before, flow, interval_s, self._parameters, self._rng)
+
+    def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:
+        """Race up to the present. No evidence accumulates during a saccade (ν in Eq. 8)."""
+        self._clock_ns = max(self._clock_ns, now_ns - nanoseconds(_LONGEST_INTERVAL_S))
+        candidates = visible_candidates(outlook)
+        saccades = []
+        while self._clock_ns < now_ns:
+            steps = seconds(now_ns - self._clock_ns) / PAPER_STEP_S
+            crossing = self._race.advance(candidates.ids, candidates.drift, steps)
+            if crossing is None:
+                self._clock_ns = now_ns
+                break
+            self._clock_ns += nanoseconds(crossing.steps * PAPER_STEP_S)
+            saccades.append(self._jump(candidates, crossing.winner, outlook))
+            if self._clock_ns < now_ns:
+                outlook = replace(outlook, gaze_px=outlook.grid.pixel(self._ray))
+                candidates = visible_candidates(outlook)
+        level = self._race.evidence(candidates.ids) / self._parameters.threshold
+        outputs: dict[str, object] = {
+            "evidence": Evidence(now_ns, candidates.ids, candidates.drift, level)
+        }
+        if saccades:
+            outputs["saccades"] = Saccades(now_ns, tuple(saccades))
+        return outputs
+
+    def _jump(self, candidates: Candidates, winner: int, outlook: Outlook) -> Saccade:
+        """The gaze lands at once. The saccade's duration only holds up the race."""
+        target = int(candidates.ids[winner])
+        origin, self._ray = self._ray, candidates.draw_landing(target, self._rng)
+        amplitude_deg = outlook.grid.degrees_between(origin, self._ray)
+        duration_ns = nanoseconds(saccade_duration_s(self._decision_amplitude(origin, outlook)))
+        saccade = Saccade(self._clock_ns, duration_ns, origin, self._ray, amplitude_deg, target)
+        self._clock_ns += duration_ns
+        return saccade
+
+    def _decision_amplitude(self, origin: Array, outlook: Outlook) -> float:
+        grid = outlook.grid
+        if self._parameters.frame_width_deg:
+            return math.dist(grid.pixel(origin), grid.pixel(self._ray)) * outlook.deg_per_px
+        return grid.degrees_between(origin, self._ray)

@@ -1,0 +1,78 @@
+"""What the decision sees from the present gaze: the maps F′, U′ and S, each built from terms."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.camera import Camera
+from aicon_gaze.decision.parameters import DecisionParameters
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The maps of one frame, and the gaze on them."""
+
+    parameters: DecisionParameters
+    grid: Camera
+    objects: Array
+    uncertainty: Array
+    saliency: Array
+    gaze_px: Array
+
+    @property
+    def deg_per_px(self) -> float:
+        return decision_deg_per_px(self.parameters, self.grid)
+
+    @property
+    def foveated_id(self) -> int:
+        in_view = self.grid.contains(self.gaze_px)
+        return int(self.objects[self.grid.cell(self.gaze_px)]) if in_view else 0
+
+
+def decision_deg_per_px(parameters: DecisionParameters, grid: Camera) -> float:
+    """The scale that decisions use, which is not the true one if `frame_width_deg` is set."""
+    return (parameters.frame_width_deg or grid.fov_deg) / grid.width
+
+
+Term = Callable[[Array, Outlook], Array]
+"""Takes the map built so far and returns the next. It may change S in place, but not F."""
+
+
+def compose(start: Array, terms: Sequence[Term], outlook: Outlook) -> Array:
+    for term in terms:
+        start = term(start, outlook)
+    return start
+
+
+def lift(values: Array, floor: float) -> Array:
+    """Scale [0, 1] to [floor, 1]."""
+    return values * np.float32(1 - floor) + np.float32(floor) if floor else values
+
+
+def feature_floor(features: Array, outlook: Outlook) -> Array:
+    return lift(features, outlook.parameters.f_min)
+
+
+def eccentricity(sensitivity: Array, outlook: Outlook) -> Array:
+    """G_S, with a peak of 1."""
+    sigma_px = outlook.parameters.sensitivity_sigma / outlook.deg_per_px
+    # The floor keeps products clear of denormal numbers, which are slow.
+    along_x, along_y = (
+        np.exp(-np.minimum(0.5 * ((np.arange(side) - at) / sigma_px) ** 2, 25), dtype=np.float32)
+        for side, at in zip(outlook.grid.size, outlook.gaze_px, strict=True)
+    )
+    return sensitivity * along_y[:, None] * along_x
+
+
+def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
+    """Attention spreads evenly over the foveated object."""
+    if not outlook.foveated_id:
+        return sensitivity
+    np.copyto(sensitivity, 1, where=outlook.objects == outlook.foveated_id)
+    return sensitivity
+
+
+FEATURE_TERMS: tuple[Term, ...] = (feature_floor,)
+SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread)

@@ -1,0 +1,1 @@
+"""The AICON graph, its parameters and the lockstep driver."""

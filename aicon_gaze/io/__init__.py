@@ -1,0 +1,1 @@
+"""Reading clips and tables, and writing results."""

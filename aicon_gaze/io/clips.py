@@ -1,0 +1,116 @@
+"""The inputs of a run: videos, folders of frames, still images and tables that list them."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.camera import ASSUMED_FOV_DEG
+from aicon_gaze.core.clock import nanoseconds
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.signals import Frame
+from aicon_gaze.io.frames import Viewing, as_frames
+from aicon_gaze.io.images import frame_files, is_image, read_image
+from aicon_gaze.io.tables import read_table
+from aicon_gaze.io.video import read_video, video_length
+
+ASSUMED_FPS = 30.0
+STILL_DURATION_S = 3.0
+_TABLE_SUFFIXES = {".csv", ".tsv"}
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    path: Path
+    viewing: Viewing
+
+
+@dataclass(frozen=True)
+class OpenClip:
+    frames: Iterator[Frame]
+    expected_frames: int | None
+    assumptions: list[str] = field(default_factory=list)
+
+
+def list_clips(inputs: Sequence[Path], viewing: Viewing) -> list[Clip]:
+    """Name the clips that `inputs` stand for. What `viewing` sets wins over a table's columns."""
+    clips: dict[str, Clip] = {}
+    for path in inputs:
+        is_table = path.suffix.lower() in _TABLE_SUFFIXES
+        for clip in _listed(path, viewing) if is_table else [Clip(clip_name(path), path, viewing)]:
+            # Names become file names, which some systems compare without case.
+            other = clips.setdefault(clip.name.casefold(), clip)
+            if other is not clip:
+                raise GazeError(
+                    f"{other.path} and {clip.path} would both be the clip {clip.name!r}: "
+                    "rename one, or name them in a clips.csv"
+                )
+    return list(clips.values())
+
+
+def clip_name(path: Path) -> str:
+    return path.resolve().name if path.is_dir() else path.stem
+
+
+def _listed(table: Path, viewing: Viewing) -> list[Clip]:
+    clips = []
+    for row in read_table(table, ("clip", "file")):
+        name = row.text("clip")
+        if name in {".", ".."} or set(name) & set("/\\\0"):
+            raise GazeError(f"{row.place}: the clip {name!r} must be a name, not a path")
+        path = table.parent / row.text("file").replace("\\", "/")
+        # A video has its own stamps, and the table's rate is only nominal.
+        fps = viewing.fps or (row.optional_number("fps") if path.is_dir() else None)
+        is_scaled = viewing.px_per_deg or viewing.fov_deg
+        scale = viewing.px_per_deg if is_scaled else row.optional_number("px_per_deg")
+        try:
+            clips.append(Clip(name, path, replace(viewing, fps=fps, px_per_deg=scale)))
+        except GazeError as error:
+            raise GazeError(f"{row.place}: {error}") from None
+    if not clips:
+        raise GazeError(f"{table} lists no clips")
+    return clips
+
+
+def open_clip(clip: Clip) -> OpenClip:
+    path, viewing = clip.path, clip.viewing
+    if not path.exists():
+        raise GazeError(f"{path} does not exist")
+    if path.is_file() and not path.stat().st_size:
+        raise GazeError(f"{path} is empty")
+    assumptions = []
+    fps = viewing.fps or ASSUMED_FPS
+    length: int | None = None
+    if path.is_dir():
+        files = frame_files(path)
+        pictures, length = (
+            _at_rate(fps, range(len(files)), lambda i: read_image(files[i])),
+            len(files),
+        )
+        if not viewing.fps:
+            assumptions.append(f"{fps:g} frames a second (set --fps)")
+    elif is_image(path):
+        still = read_image(path)
+        pictures = _at_rate(fps, count(), lambda _: still)
+        if not (viewing.duration_s or viewing.max_frames):
+            viewing = replace(viewing, duration_s=STILL_DURATION_S)
+            assumptions.append(f"a viewing time of {STILL_DURATION_S:g} s (set --duration)")
+    else:
+        length, own_fps = video_length(path)
+        pictures, fps = read_video(path, viewing.fps), viewing.fps or own_fps
+    if not (viewing.px_per_deg or viewing.fov_deg):
+        assumptions.append(
+            f"a field of view of {ASSUMED_FOV_DEG:g} degrees (set --px-per-deg or --fov-deg)"
+        )
+    limits = length, viewing.max_frames, math.ceil((viewing.duration_s or 0) * fps)
+    expected = min(filter(None, limits), default=None)
+    return OpenClip(as_frames(pictures, viewing, str(path)), expected, assumptions)
+
+
+def _at_rate(
+    fps: float, indices: Iterable[int], picture: Callable[[int], Array]
+) -> Iterator[tuple[int, Array]]:
+    return ((nanoseconds(index / fps), picture(index)) for index in indices)

@@ -1,0 +1,169 @@
+"""The output folder of a run. docs/outputs.md describes its files."""
+
+from __future__ import annotations
+
+import csv
+import json
+import platform
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.io.images import write_png
+from aicon_gaze.io.tables import as_cell
+from aicon_gaze.io.video import VideoWriter
+from aicon_gaze.viz.overlay import Overlay
+
+FORMAT_VERSION = 1
+_TABLES = {"gaze.csv": GazeRow._fields, "foveations.csv": FoveationRow._fields}
+_LIBRARIES = ("aicon_gaze", "numpy", "numba", "scipy", "torch", "transformers", "av")
+
+
+def video_path(folder: Path, clip: str) -> Path:
+    return folder / f"{clip}.mp4"
+
+
+def check_folder(folder: Path, rendered: Sequence[str], overwrite: bool) -> list[Path]:
+    """Refuse a folder that holds results, unless `overwrite`. Return what is then replaced.
+
+    `rendered` names the clips that get a video.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise GazeError(f"--out {folder} is a file, not a folder")
+    earlier = [folder / name for name in (*_TABLES, "run.json") if (folder / name).exists()]
+    own = _files_of_earlier_run(folder)
+    wanted = [folder / "maps", *(video_path(folder, clip) for clip in rendered)]
+    for path in wanted:
+        if path.exists() and path not in own:
+            raise GazeError(f"{path} exists and is not from an earlier run: choose another --out")
+    if earlier and not overwrite:
+        raise GazeError(
+            f"{folder} already holds results ({earlier[0].name}): "
+            "choose another --out, or pass --overwrite"
+        )
+    return earlier + own
+
+
+def _files_of_earlier_run(folder: Path) -> list[Path]:
+    try:
+        listed = json.loads((folder / "run.json").read_bytes())["files"]
+        return [path for path in folder.iterdir() if path.name in listed]
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
+
+
+class Results:
+    """Writes as the frames come. The folder is touched only once there is a first result."""
+
+    def __init__(
+        self,
+        folder: Path,
+        clips: Sequence[str],
+        description: Mapping[str, Any],
+        *,
+        render: bool = False,
+        save_maps: bool = False,
+        overwrite: bool = False,
+    ) -> None:
+        self.folder, self.render, self.save_maps = folder, render, save_maps
+        self.clips: dict[str, dict[str, Any]] = {}
+        rendered = clips if render else []
+        self._replaced = check_folder(folder, rendered, overwrite)
+        extras = [video_path(folder, clip).name for clip in rendered] + ["maps"] * save_maps
+        self._description = {**description, "files": [*_TABLES, *extras]}
+        self._files = ExitStack()
+        self._tables: dict[str, Any] = {}
+
+    def write_row(self, table: str, clip: str, observer: int, row: Sequence[Any]) -> None:
+        if not self._tables:
+            self._create()
+        self._tables[table].writerow([as_cell(clip), observer, *row])
+
+    def _create(self) -> None:
+        for path in self._replaced:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for name, columns in _TABLES.items():
+            file = (self.folder / name).open("x", newline="", encoding="utf-8")
+            self._tables[name] = csv.writer(self._files.enter_context(file), lineterminator="\n")
+            self._tables[name].writerow(["clip", "observer", *columns])
+        self._describe({"complete": False})
+
+    def close(self, **outcome: Any) -> None:
+        self._files.close()
+        if self._tables:
+            self._describe(outcome)
+
+    def summary(self) -> str:
+        videos = [video_path(self.folder, clip) for clip in self.clips]
+        shown = self.render and len(videos) == 1 and videos[0].exists()
+        return f"results are in {self.folder}" + (f"; the video is {videos[0]}" if shown else "")
+
+    def _describe(self, outcome: Mapping[str, Any]) -> None:
+        versions = {name: version(name) for name in _LIBRARIES}
+        content = {
+            "format_version": FORMAT_VERSION,
+            **self._description,
+            "versions": versions | {"opencv": cv2.__version__, "python": platform.python_version()},
+            "frames": sum(clip["frames"] for clip in self.clips.values()),
+            "grid": next((clip["grid"] for clip in self.clips.values()), None),
+            **outcome,
+            "clips": self.clips,
+        }
+        (self.folder / "run.json").write_text(json.dumps(content, indent=2) + "\n")
+
+
+class ClipResults:
+    """One clip's share of the results. Closing it keeps what it has, however the clip ended."""
+
+    def __init__(self, results: Results, name: str, observers: int, **details: Any) -> None:
+        self._results = results
+        self._name = name
+        self._details = details
+        self._scanpaths = [Scanpath() for _ in range(observers)]
+        self._overlay = Overlay()
+        self._video: VideoWriter | None = None
+
+    def add(self, observers: Sequence[Mapping[str, Any]]) -> None:
+        """Take each observer's signals for the next frame."""
+        first = observers[0]
+        flow = first["flow"]
+        for number, (scanpath, signals) in enumerate(zip(self._scanpaths, observers, strict=True)):
+            row = scanpath.add(flow.camera, signals)
+            self._results.write_row("gaze.csv", self._name, number + 1, row)
+        self._results.clips[self._name] = {
+            **self._details,
+            "frames": row.frame + 1,
+            "size": flow.camera.size,
+            "grid": flow.grid.size,
+            "fov_deg": round(flow.camera.fov_deg, 3),
+        }
+        if self._results.save_maps:
+            self._save_maps(first, row.frame)
+        if self._results.render and "frame" in first:
+            picture = self._overlay.draw(observers)
+            path = video_path(self._results.folder, self._name)
+            self._video = self._video or VideoWriter(path, picture.shape[1::-1])
+            self._video.write(first["frame"].stamp_ns, picture)
+
+    def _save_maps(self, signals: Mapping[str, Any], frame: int) -> None:
+        maps = {"labels": signals["objects"].values} | {
+            name: cv2.convertScaleAbs(signals[name].values, alpha=255)
+            for name in ("uncertainty", "saliency")
+        }
+        for name, values in maps.items():
+            write_png(self._results.folder / "maps" / self._name / name / f"{frame:06}.png", values)
+
+    def close(self) -> None:
+        for number, scanpath in enumerate(self._scanpaths, start=1):
+            for row in scanpath.finish():
+                self._results.write_row("foveations.csv", self._name, number, row)
+        if self._video:
+            self._video.close()

@@ -1,0 +1,74 @@
+"""One executable for each node: `ddm_node`, or `python -m aicon_gaze.ros.executables ddm`."""
+
+import os
+import signal
+import sys
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from aicon_gaze.core.errors import GazeError
+
+SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
+"""The process that started this node, if the node is to end with it."""
+_OWN_CLASSES = {"video": "video_node.VideoNode", "recorder": "recorder_node.RecorderNode"}
+_NICENESS = {"encoder": 10, "global_segmentation": 10, "recorder": 10}
+"""Slow work yields to the gaze loop."""
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def main(name: str) -> None:
+    for number in _STOP_SIGNALS:  # until the node is up, there is nothing to save
+        signal.signal(number, lambda *_: os._exit(0))
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    import rclpy
+    from rclpy.signals import SignalHandlerOptions
+
+    module, kind = _OWN_CLASSES.get(name, "box_node.BoxNode").split(".")
+    node_class = getattr(import_module(f"aicon_gaze.ros.{module}"), kind)
+    # rclpy's own handlers would interrupt a node in the middle of writing a file.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = node_class(name)
+        os.nice(_NICENESS.get(name, 0))
+        try:
+            _spin(node)
+        finally:
+            node.finish()
+            node.destroy_node()
+    except (GazeError, OSError) as error:
+        sys.exit(f"error in {name}: {error}")
+    finally:
+        rclpy.try_shutdown()
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+
+
+def _spin(node: Any) -> None:
+    from rclpy.executors import SingleThreadedExecutor
+
+    stops: list[int] = []
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda received, _: stops.append(received))
+    supervisor = int(os.environ.get(SUPERVISOR_VARIABLE, 0))
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    while not (stops or node.is_done or (supervisor and os.getppid() != supervisor)):
+        taken = node.messages_taken
+        executor.spin_once(timeout_sec=node.idle_s())
+        while taken != node.messages_taken and not stops:
+            taken = node.messages_taken
+            executor.spin_once(timeout_sec=0)
+        node.work()
+
+
+def __getattr__(name: str) -> Any:
+    """The entry points in setup.py."""
+    if name.startswith("_"):
+        raise AttributeError(name)
+    return partial(main, name)
+
+
+if __name__ == "__main__":
+    main(sys.argv.pop(1))

@@ -1,0 +1,167 @@
+"""What all nodes share: described parameters, signals on topics, readiness and diagnostics."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_msgs.msg import String
+
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.settings import Settings, describe
+from aicon_gaze.graph.parameters import Parameters, load_parameters
+from aicon_gaze.io.camera_messages import stamp_of
+from aicon_gaze.ros.messages import header
+from aicon_gaze.ros.settings import NAMESPACE, ModelSettings
+from aicon_gaze.ros.topics import CHANNELS
+
+S = TypeVar("S", bound=Settings)
+READY_QOS = QoSProfile(depth=32, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_WARNING_INTERVAL_S = 10.0
+
+
+class GazeNode(Node):
+    """Callbacks only store what arrives. `work` runs once nothing more is waiting."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, namespace=NAMESPACE)
+        self.is_done = False
+        self.messages_taken = 0
+        self.frame_id = ""
+        """The camera's optical frame, as the inputs name it."""
+        self.counts: Counter[str] = Counter()
+        self._outputs: dict[str, list[Any]] = {}
+        self._expected: list[tuple[Any, int]] = []
+        self._warned_s: dict[str, float] = {}
+        self._ready = self.create_publisher(String, "ready", READY_QOS)
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._ready_timer = self.every(0.1, self._announce_if_ready)
+        self.every(1.0, self._report)
+
+    def work(self) -> None:
+        pass
+
+    def finish(self) -> None:
+        """Runs once at the end, whatever caused it."""
+
+    def idle_s(self) -> float:
+        """How long `work` can wait if nothing arrives."""
+        return 0.2
+
+    def trouble(self) -> str:
+        """What keeps the node from its job, for `/diagnostics` and the log."""
+        return ""
+
+    def figures(self) -> Mapping[str, float]:
+        return self.counts
+
+    def every(self, period_s: float, callback: Callable[[], None]) -> Any:
+        """A timer that also runs while simulated time stands still."""
+        return self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def warn(self, message: str) -> None:
+        """Log a warning, but not the same one over and over."""
+        now = time.monotonic()
+        self._warned_s = {m: t for m, t in self._warned_s.items() if now - t < _WARNING_INTERVAL_S}
+        if message not in self._warned_s:
+            self._warned_s[message] = now
+            self.get_logger().warning(message)
+
+    def declare(self, kind: type[S], defaults: Settings | None = None) -> S:
+        """Declare each field of `kind` as a ROS parameter, and read them all."""
+        values = {}
+        for name, field in kind.model_fields.items():
+            description, unit, allowed = describe(kind, name)
+            descriptor = ParameterDescriptor(
+                description=f"{description} [{unit}]" if unit else description,
+                additional_constraints=allowed,
+                read_only=True,
+                dynamic_typing=True,  # or ROS would refuse 4 where it expects 4.0
+            )
+            default = getattr(defaults, name) if defaults else field.default
+            values[name] = self.declare_parameter(name, default, descriptor).value
+        return kind.checked(values, "bad parameter")
+
+    def declare_model(self, group: type[Settings]) -> tuple[ModelSettings, Parameters]:
+        """Declare a preset, and on top of it the model's parameters in `group`."""
+        settings = self.declare(ModelSettings)
+        own = self.declare(group, load_parameters(settings.preset))
+        return settings, load_parameters(settings.preset, own.model_dump())
+
+    def listen(self, kind: type, topic: str, take: Callable[[Any], None], qos: Any) -> Any:
+        """Subscribe. A message that `take` refuses is dropped and counted."""
+
+        def guarded(message: Any) -> None:
+            self.messages_taken += 1
+            try:
+                take(message)
+            except GazeError as error:
+                self.counts["malformed_messages"] += 1
+                self.warn(f"dropped a message on {self.resolve_topic_name(topic)}: {error}")
+
+        return self.create_subscription(kind, topic, guarded, qos)
+
+    def read(self, signal: str, receive: Callable[[str, Any], None]) -> None:
+        channel = CHANNELS[signal]
+        waiting: dict[int, dict[str, Any]] = {}
+
+        def take(topic: str, message: Any) -> None:
+            stamp_ns, self.frame_id = stamp_of(message), message.header.frame_id
+            parts = waiting.setdefault(stamp_ns, {})
+            parts[topic] = message
+            if len(parts) == len(channel.topics):
+                del waiting[stamp_ns]
+                value = channel.decode(stamp_ns, *(parts[name] for name in channel.topics))
+                if signal == "flow":
+                    value = replace(value, count=self.counts["fields"])
+                    self.counts["fields"] += 1
+                receive(signal, value)
+            elif len(waiting) > channel.depth:
+                del waiting[next(iter(waiting))]
+
+        for topic, kind in channel.topics.items():
+            self.listen(kind, topic, partial(take, topic), channel.depth)
+
+    def offer(self, signal: str, readers: int) -> None:
+        """Make a signal's publishers. The node is ready once `readers` have subscribed."""
+        channel = CHANNELS[signal]
+        self._outputs[signal] = [
+            self.create_publisher(kind, topic, channel.depth)
+            for topic, kind in channel.topics.items()
+        ]
+        self._expected += [(publisher, readers) for publisher in self._outputs[signal]]
+
+    def write(self, signal: str, value: Any) -> None:
+        publishers = self._outputs[signal]
+        if any(publisher.get_subscription_count() for publisher in publishers):
+            messages = CHANNELS[signal].encode(header(value.stamp_ns, self.frame_id), value)
+            for publisher, message in zip(publishers, messages, strict=True):
+                publisher.publish(message)
+
+    def is_connected(self) -> bool:
+        return all(pub.get_subscription_count() >= readers for pub, readers in self._expected)
+
+    def _announce_if_ready(self) -> None:
+        if self.is_connected():
+            self._ready.publish(String(data=self.get_name()))
+            self._ready_timer.cancel()
+
+    def _report(self) -> None:
+        if trouble := self.trouble():
+            self.warn(trouble)
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK,
+            name=self.get_fully_qualified_name(),
+            hardware_id=self.get_namespace(),
+            message=trouble or "OK",
+            values=[KeyValue(key=key, value=str(value)) for key, value in self.figures().items()],
+        )
+        now = header(self.get_clock().now().nanoseconds, "")
+        self._diagnostics.publish(DiagnosticArray(header=now, status=[status]))

@@ -1,0 +1,98 @@
+"""Writes a live run's results, in the files that `aicon-gaze run` writes."""
+
+from collections import OrderedDict
+from pathlib import Path
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray
+
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.signals import Frame
+from aicon_gaze.graph.declaration import BOXES
+from aicon_gaze.graph.parameters import Parameters
+from aicon_gaze.graph.threads import keep_libraries_single_threaded
+from aicon_gaze.graph.warm_up import made_up_signals
+from aicon_gaze.io.camera_messages import decode_picture, stamp_of
+from aicon_gaze.io.results import ClipResults, Results
+from aicon_gaze.ros.camera_input import ImageSubscription
+from aicon_gaze.ros.node import GazeNode
+from aicon_gaze.ros.settings import RecorderSettings
+from aicon_gaze.viz.overlay import Overlay
+
+_SETTLING_FRAMES = 12
+"""A frame's messages come on several topics. It is written once this many newer ones began."""
+
+
+class RecorderNode(GazeNode):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        model, parameters = self.declare_model(Parameters)
+        settings = self.declare(RecorderSettings)
+        if not settings.out:
+            raise GazeError("the parameter out must name a folder")
+        description = {**model.model_dump(), "parameters": parameters.model_dump(), "observers": 1}
+        self._results = Results(
+            Path(settings.out),
+            [settings.clip],
+            description,
+            render=settings.render,
+            overwrite=settings.overwrite,
+        )
+        self._clip = ClipResults(self._results, settings.clip, observers=1)
+        self._pending: OrderedDict[int, dict[str, Any]] = OrderedDict()
+        self._latest: dict[str, Any] = {}
+        self._nodes: dict[str, dict[str, float]] = {}
+        keep_libraries_single_threaded()
+        for signal in ("flow", "gaze", "gaze_state", "saccades", "objects"):
+            self.read(signal, self._receive)
+        self.listen(DiagnosticArray, "/diagnostics", self._take_figures, 32)
+        self._images: OrderedDict[int, Any] = OrderedDict()
+        if settings.render:
+            Overlay().draw([made_up_signals(0)])
+            ImageSubscription(self, self._take_image, "auto", depth=_SETTLING_FRAMES)
+
+    def _receive(self, signal: str, value: Any) -> None:
+        self._pending.setdefault(value.stamp_ns, {})[signal] = value
+
+    def _take_image(self, image: Any) -> None:
+        self._images[stamp_of(image)] = image
+        if len(self._images) > 4 * _SETTLING_FRAMES:
+            self._images.popitem(last=False)
+
+    def _take_figures(self, report: DiagnosticArray) -> None:
+        for status in report.status:
+            if status.hardware_id == self.get_namespace():
+                name = status.name.rpartition("/")[2]
+                self._nodes[name] = {entry.key: float(entry.value) for entry in status.values}
+
+    def work(self) -> None:
+        while len(self._pending) > _SETTLING_FRAMES:
+            self._write_oldest()
+
+    def _write_oldest(self) -> None:
+        stamp_ns, signals = self._pending.popitem(last=False)
+        image = self._images.pop(stamp_ns, None)
+        # A node that is behind skips frames: its last output stands in.
+        self._latest.update(
+            (name, signals[name]) for name in ("flow", "objects") if name in signals
+        )
+        signals = self._latest | signals
+        if not {"flow", "gaze", "gaze_state"} <= signals.keys():
+            return
+        if image is not None:
+            flow = signals["flow"]
+            signals["frame"] = Frame(stamp_ns, decode_picture(image), flow.camera, flow.rotation)
+        self._clip.add([signals])
+
+    def finish(self) -> None:
+        while self._pending:
+            self._write_oldest()
+        self._clip.close()
+        stage_ms = {
+            BOXES[name].stage: figures["step_ms"]
+            for name, figures in self._nodes.items()
+            if name in BOXES and "step_ms" in figures
+        }
+        self._results.close(complete=True, stage_ms=stage_ms, nodes=self._nodes)
+        if self._results.clips:
+            self.get_logger().info(self._results.summary())

@@ -1,0 +1,160 @@
+"""The topics that carry each signal of the graph. docs/nodes.md lists them for users."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import Point, PointStamped
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from std_msgs.msg import Header
+
+from aicon_gaze.core.clock import nanoseconds, seconds
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.signals import (
+    Embedding,
+    Evidence,
+    Flow,
+    Gaze,
+    GazeState,
+    Map,
+    Saccade,
+    Saccades,
+)
+from aicon_gaze.cues.sam import FEATURE_CHANNELS
+from aicon_gaze.io.camera_messages import calibrated_camera
+from aicon_gaze.ros.messages import (
+    camera_info,
+    image_message,
+    image_values,
+    ray_columns,
+    rays_of,
+    table_message,
+    table_rows,
+)
+
+_FLOW_DEPTH = 150
+"""No consumer may lose a field, not even while SAM keeps it busy for seconds."""
+
+
+@dataclass(frozen=True)
+class Channel:
+    topics: dict[str, type]
+    """Messages with the same stamp on all of these make one value."""
+    encode: Callable[[Header, Any], Sequence[Any]]
+    decode: Callable[..., Any]
+    """Takes the stamp, and a message for each topic."""
+    depth: int = 2
+
+
+def _map_channel(topic: str, encoding: str) -> Channel:
+    return Channel(
+        {topic: Image},
+        lambda head, value: [image_message(head, value.values, encoding)],
+        lambda stamp_ns, image: Map(stamp_ns, image_values(image, encoding)),
+    )
+
+
+def _encode_flow(head: Header, flow: Flow) -> list[Any]:
+    return [
+        camera_info(head, flow.camera, flow.rotation),
+        image_message(head, flow.vectors, "32FC2"),
+    ]
+
+
+def _decode_flow(stamp_ns: int, info: CameraInfo, image: Image) -> Flow:
+    camera = calibrated_camera(info, (info.width, info.height))
+    if camera is None:
+        raise GazeError("flow/camera_info is not calibrated")
+    return Flow(stamp_ns, image_values(image, "32FC2"), camera, np.reshape(info.r, (3, 3)))
+
+
+def _encode_embedding(head: Header, embedding: Embedding) -> list[Any]:
+    # Image has no encoding for half floats, so their bits travel as integers.
+    bits = embedding.features.reshape(len(embedding.features), -1).view(np.uint16)
+    return [image_message(head, bits, "16UC1")]
+
+
+def _decode_embedding(stamp_ns: int, image: Image) -> Embedding:
+    features = image_values(image, "16UC1").view(np.float16)
+    return Embedding(stamp_ns, features.reshape(len(features), -1, FEATURE_CHANNELS))
+
+
+def _encode_gaze(head: Header, gaze: Gaze) -> list[Any]:
+    x, y, z = gaze.ray.tolist()
+    return [PointStamped(header=head, point=Point(x=x, y=y, z=z))]
+
+
+def _decode_gaze(stamp_ns: int, message: PointStamped) -> Gaze:
+    ray = np.array([message.point.x, message.point.y, message.point.z])
+    if not (np.isfinite(ray).all() and ray.any()):
+        raise GazeError("a gaze point must be finite and not the origin")
+    return Gaze(stamp_ns, ray / np.linalg.norm(ray))
+
+
+def _encode_state(head: Header, state: GazeState) -> list[Any]:
+    return [table_message(head, {"object_id": [state.object_id], "in_saccade": [state.in_saccade]})]
+
+
+def _decode_state(stamp_ns: int, table: PointCloud2) -> GazeState:
+    (row,) = table_rows(table)
+    return GazeState(stamp_ns, int(row["object_id"]), bool(row["in_saccade"]))
+
+
+def _encode_saccades(head: Header, saccades: Saccades) -> list[Any]:
+    events = saccades.events
+    columns = {
+        **ray_columns([event.landing for event in events]),
+        **ray_columns([event.origin for event in events], "from_"),
+        "start_s": [seconds(event.start_ns - saccades.stamp_ns) for event in events],
+        "duration_s": [seconds(event.duration_ns) for event in events],
+        "amplitude_deg": [event.amplitude_deg for event in events],
+        "object_id": [event.target_id for event in events],
+    }
+    return [table_message(head, columns)]
+
+
+def _decode_saccades(stamp_ns: int, table: PointCloud2) -> Saccades:
+    events = tuple(
+        Saccade(
+            start_ns=stamp_ns + nanoseconds(float(row["start_s"])),
+            duration_ns=nanoseconds(float(row["duration_s"])),
+            origin=rays_of(row, "from_"),
+            landing=rays_of(row),
+            amplitude_deg=float(row["amplitude_deg"]),
+            target_id=int(row["object_id"]),
+        )
+        for row in table_rows(table)
+    )
+    return Saccades(stamp_ns, events)
+
+
+def _encode_evidence(head: Header, race: Evidence) -> list[Any]:
+    return [table_message(head, {"object_id": race.ids, "drift": race.drift, "level": race.level})]
+
+
+def _decode_evidence(stamp_ns: int, table: PointCloud2) -> Evidence:
+    rows = table_rows(table)
+    return Evidence(stamp_ns, rows["object_id"], rows["drift"], rows["level"])
+
+
+CHANNELS = {
+    "flow": Channel(
+        {"flow/camera_info": CameraInfo, "flow": Image}, _encode_flow, _decode_flow, _FLOW_DEPTH
+    ),
+    "view": _map_channel("view", "rgb8"),
+    "embedding": Channel({"embedding": Image}, _encode_embedding, _decode_embedding),
+    "saliency": _map_channel("saliency", "32FC1"),
+    "appearance": _map_channel("cues/appearance", "16UC1"),
+    "motion": _map_channel("cues/motion", "16UC1"),
+    "semantic": _map_channel("cues/semantic", "16UC1"),
+    "foveated": _map_channel("cues/foveated", "16UC1"),
+    "objects": _map_channel("objects", "16UC1"),
+    "uncertainty": _map_channel("uncertainty", "32FC1"),
+    "gaze": Channel({"gaze/point": PointStamped}, _encode_gaze, _decode_gaze, _FLOW_DEPTH),
+    "gaze_state": Channel({"gaze/state": PointCloud2}, _encode_state, _decode_state, _FLOW_DEPTH),
+    "saccades": Channel(
+        {"gaze/saccades": PointCloud2}, _encode_saccades, _decode_saccades, _FLOW_DEPTH
+    ),
+    "evidence": Channel({"gaze/evidence": PointCloud2}, _encode_evidence, _decode_evidence),
+}

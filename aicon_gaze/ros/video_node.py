@@ -1,0 +1,40 @@
+"""A video file as a camera."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from aicon_gaze.core.clock import PAPER_STEP_S, nanoseconds, seconds
+from aicon_gaze.core.signals import Frame
+from aicon_gaze.io.clips import Clip, open_clip
+from aicon_gaze.io.frames import Viewing
+from aicon_gaze.ros.settings import VideoSettings
+from aicon_gaze.ros.source_node import SourceNode
+
+_LATE_NS = nanoseconds(0.2)
+
+
+class VideoNode(SourceNode):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        settings = self.declare(VideoSettings)
+        self._frames = _looped(Clip(name, Path(settings.video), Viewing(fov_deg=settings.fov_deg)))
+        self._due_ns = 0
+        _, self._frame = next(self._frames)
+
+    def play(self, elapsed_s: float) -> float:
+        # A file that decodes too slowly plays slower, rather than with ever older stamps.
+        self._due_ns = max(self._due_ns, nanoseconds(elapsed_s) - _LATE_NS)
+        self.publish_frame(self.start_ns + self._due_ns, self._frame.pixels, self._frame.camera)
+        interval_ns, self._frame = next(self._frames)
+        self._due_ns += interval_ns
+        return seconds(self._due_ns)
+
+
+def _looped(clip: Clip) -> Iterator[tuple[int, Frame]]:
+    """Each frame with the time since the one before, for ever."""
+    interval_ns = nanoseconds(PAPER_STEP_S)
+    while True:
+        last_ns = 0
+        for frame in open_clip(clip).frames:
+            interval_ns, last_ns = frame.stamp_ns - last_ns or interval_ns, frame.stamp_ns
+            yield interval_ns, frame

@@ -1,0 +1,1 @@
+"""Presets. They install as `aicon_gaze.config`."""

@@ -1,0 +1,14 @@
+# The base model of Mengers, Roth et al. (2024), with every cue on every frame.
+key_frame_interval_s: 0
+low_level_interval_s: 0
+low_level_scale: 0.7  # 0.35 of the frame, on a grid of half its size
+flow_quality: medium
+sam_size: 384
+ids_follow_flow: false
+
+threshold: 4.0
+noise: 0.4
+u_min: 0.3333333333333333
+f_min: 0
+sensitivity_sigma: 7
+frame_width_deg: 21.465  # the scale that θ, s and σ were fitted on

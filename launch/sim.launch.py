@@ -1,0 +1,8 @@
+"""The graph on a video file."""
+
+from aicon_gaze.ros.launching import launch_description
+from aicon_gaze.ros.plans import SimArguments, sim_plan
+
+
+def generate_launch_description():
+    return launch_description(SimArguments, sim_plan)

@@ -1,0 +1,69 @@
+"""An ament_python package that pip installs too."""
+
+from glob import glob
+
+from setuptools import find_packages, setup
+
+NODES = [
+    "flow",
+    "encoder",
+    "saliency",
+    "global_segmentation",
+    "prompted_segmentation",
+    "particle_filter",
+    "ddm",
+    "video",
+    "recorder",
+]
+
+setup(
+    name="aicon_gaze",
+    version="0.1.0",
+    description="Makes a camera look around as a person does.",
+    license="MIT",
+    python_requires=">=3.10",
+    packages=[*find_packages(include=["aicon_gaze*"]), "aicon_gaze.config"],
+    package_dir={"aicon_gaze.config": "config"},
+    package_data={"": ["*.yaml", "heads/*", "data/*", "py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/aicon_gaze"]),
+        ("share/aicon_gaze", ["package.xml"]),
+        ("share/aicon_gaze/launch", glob("launch/*.launch.py")),
+    ],
+    install_requires=[
+        "av>=14.1",
+        "huggingface-hub",
+        "numba>=0.61",
+        "numpy>=1.24",
+        "opencv-contrib-python-headless>=4.8",
+        "pandas>=2",
+        "pillow>=10.1",
+        "pydantic>=2.7",
+        "pyyaml",
+        "rich",
+        "rosbags-image",
+        "safetensors",
+        "scipy>=1.10",
+        "torch>=2.4",
+        "transformers>=5",
+        "typer>=0.15",
+    ],
+    extras_require={
+        "ros": [
+            "ros-rclpy[fastrtps]",
+            "ros-diagnostic-msgs",
+            "ros-geometry-msgs",
+            "ros-sensor-msgs",
+            "ros-std-srvs",
+            "ros-trajectory-msgs",
+        ],
+        "dev": ["hypothesis", "import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],
+    },
+    entry_points={
+        "console_scripts": [
+            "aicon-gaze = aicon_gaze.cli.main:main",
+            *(f"{node}_node = aicon_gaze.ros.executables:{node}" for node in NODES),
+        ]
+    },
+    zip_safe=False,
+)
