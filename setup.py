@@ -1,6 +1,6 @@
 """An ament_python package that pip installs too."""
 
-from glob import glob
+from pathlib import Path
 
 from setuptools import find_packages, setup
 
@@ -28,7 +28,7 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/aicon_gaze"]),
         ("share/aicon_gaze", ["package.xml"]),
-        ("share/aicon_gaze/launch", glob("launch/*.launch.py")),
+        ("share/aicon_gaze/launch", [str(path) for path in Path("launch").glob("*.launch.py")]),
     ],
     install_requires=[
         "av>=14.1",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import torch
+from torch import Tensor
 
 from aicon_gaze.core.arrays import Array, Size, resize_image, size_of
 from aicon_gaze.cues.readout import DETAIL, Readout
@@ -15,7 +16,8 @@ from aicon_gaze.cues.sam.model import Sam
 SAM_SIZES = (320, 384)
 """The readout serves both presets, so it sees each image at both sizes, once as a mirror image."""
 _BATCH = 8
-_TARGET_BLUR_CELLS = 0.8
+_TARGET_BLUR_CELLS = 1.0
+_NSS_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,6 @@ def encode_examples(sam: Sam, pixels: Array, fixations_px: Array) -> list[Exampl
 def train(
     examples: Sequence[Example], epochs: int, seed: int, on_epoch: Callable[[], None]
 ) -> Readout:
-    """Maximise the likelihood of the fixations."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     readout = Readout()
@@ -62,11 +63,18 @@ def train(
             log_density = readout(torch.from_numpy(np.stack([examples[i].features for i in batch])))
             target = torch.from_numpy(np.stack([targets[i] for i in batch]))
             optimiser.zero_grad()
-            (-(target * log_density).sum() / len(batch)).backward()
+            _loss(log_density.flatten(1), target.flatten(1)).backward()
             optimiser.step()
             rates.step()
         on_epoch()
     return readout.eval()
+
+
+def _loss(log_density: Tensor, target: Tensor) -> Tensor:
+    """The fixations' log likelihood and their NSS, negated."""
+    density = log_density.exp()
+    scores = (density - density.mean(1, keepdim=True)) / density.std(1, keepdim=True)
+    return -(target * (log_density + _NSS_WEIGHT * scores)).sum(1).mean()
 
 
 def mean_nss(readout: Readout, examples: Sequence[Example]) -> float:

@@ -1,17 +1,19 @@
 """The commands that start the ROS 2 nodes."""
 
+import os
 import shlex
 from typing import Any, TypeVar
 
 from aicon_gaze.ros.plans import LiveArguments, SimArguments, sim_plan
-from aicon_gaze.ros.supervisor import loopback_environment, require_ros, supervise
+from aicon_gaze.ros.supervisor import require_ros, supervise
+from aicon_gaze.ros.transport import on_this_machine
 
 A = TypeVar("A", bound=LiveArguments)
 
 
 def run_sim(options: dict[str, Any]) -> None:
     arguments = _arguments(SimArguments, options)
-    supervise(sim_plan(arguments), arguments.namespace, loopback_environment())
+    supervise(sim_plan(arguments), arguments.namespace, on_this_machine(os.environ))
 
 
 def _arguments(kind: type[A], options: dict[str, Any]) -> A:

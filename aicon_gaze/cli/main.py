@@ -120,7 +120,7 @@ def train_saliency(
     held_out: Annotated[
         float, Option(min=0, max=1, help="The share of images, from the end, kept for scoring.")
     ] = 0.2,
-    epochs: Annotated[int, Option(min=1, max=1000)] = 12,
+    epochs: Annotated[int, Option(min=1, max=1000)] = 10,
     seed: Seed = 0,
     assignments: Assignments = None,
 ) -> None:

@@ -85,7 +85,7 @@ def _read_fixations(table: Path) -> dict[str, Array]:
         scanpaths[row.text("clip"), row.text("observer")].append(
             [row.number(column) for column in _COLUMNS[2:]]
         )
-    images = defaultdict(list)
+    images: dict[str, list[list[float]]] = defaultdict(list)
     for (clip, _), rows in scanpaths.items():
         images[clip].extend(row[1:] for row in sorted(rows)[1:])
     return {clip: np.array(points) for clip, points in images.items() if points}

@@ -50,7 +50,7 @@ class KeyFrameEncoder:
         if expected is None:
             return True
         changed = cv2.absdiff(self._grey(pixels), expected) > _CHANGED_GREY_LEVELS
-        return np.count_nonzero(changed) > self._max_change * changed.size
+        return int(np.count_nonzero(changed)) > self._max_change * changed.size
 
     def _grey(self, pixels: Array) -> Array:
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)

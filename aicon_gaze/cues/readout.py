@@ -15,7 +15,7 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.cues.sam import COARSE_CHANNELS
 
 PACKAGED_WEIGHTS = Path(__file__).parent / "data" / "saliency.safetensors"
-DETAIL = 2
+DETAIL = 4
 """Cells of the saliency map along one side of a feature cell."""
 _WIDTH = 64
 
@@ -54,8 +54,8 @@ class Readout(nn.Module):
     def saliency(self, features: Array, size: Size) -> Array:
         """F, with its maximum at 1."""
         density = self(torch.tensor(features[None, ..., :COARSE_CHANNELS]))[0].exp().numpy()
-        smooth = cv2.resize(cv2.GaussianBlur(density, (0, 0), 0.6), size)
-        return smooth / np.max(smooth)
+        smooth = np.maximum(cv2.resize(density, size, interpolation=cv2.INTER_CUBIC), 0)
+        return smooth / smooth.max()
 
 
 @cache

@@ -51,7 +51,7 @@ class StageTimes:
     """Processor milliseconds for each frame, and each observer where a stage has its own."""
 
     def __init__(self) -> None:
-        self._samples: dict[str, array[float]] = defaultdict(partial(array, "f"))
+        self._samples: dict[str, array[float]] = defaultdict(lambda: array("f"))
 
     def add(self, stage: str, milliseconds: float) -> None:
         self._samples[stage].append(milliseconds)

@@ -48,7 +48,7 @@ def check_folder(folder: Path, rendered: Sequence[str], overwrite: bool) -> list
             f"{folder} already holds results ({earlier[0].name}): "
             "choose another --out, or pass --overwrite"
         )
-    return earlier + own
+    return sorted({*earlier, *own})
 
 
 def _files_of_earlier_run(folder: Path) -> list[Path]:

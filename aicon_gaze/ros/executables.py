@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.ros.transport import transport_variables
 
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
 """The process that started this node, if the node is to end with it."""
@@ -22,6 +23,7 @@ def main(name: str) -> None:
         signal.signal(number, lambda *_: os._exit(0))
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    os.environ.update(transport_variables(os.environ))
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 

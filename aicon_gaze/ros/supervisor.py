@@ -26,19 +26,12 @@ def require_ros() -> None:
         )
 
 
-def loopback_environment() -> dict[str, str]:
-    """Variables that keep ROS on this machine."""
-    if os.environ.get("ROS_DISTRO") == "humble":
-        return {"ROS_LOCALHOST_ONLY": "1"}
-    return {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
-
-
 def supervise(plan: Sequence[Process], namespace: str, environment: Mapping[str, str]) -> None:
     """Run until a process ends or a signal comes, then stop all. Raise if any failed."""
     stops: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: stops.append(received))
-    variables = {**os.environ, **environment, SUPERVISOR_VARIABLE: str(os.getpid())}
+    variables = {**environment, SUPERVISOR_VARIABLE: str(os.getpid())}
     children: dict[str, subprocess.Popen[bytes]] = {}
     with TemporaryDirectory() as folder:
         try:
@@ -63,7 +56,7 @@ def supervise(plan: Sequence[Process], namespace: str, environment: Mapping[str,
 
 def _command(process: Process, namespace: str, folder: Path) -> list[str]:
     file = folder / f"{process.node}.yaml"
-    # JSON is YAML with every string quoted, so that ROS cannot take a name such as 1e3 for a number.
+    # JSON is YAML with every string quoted, so ROS cannot take a name such as 1e3 for a number.
     content = {"/**": {"ros__parameters": process.parameters}}
     file.write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
     rules = {"__ns": "/" + namespace.lstrip("/"), **process.remappings}

@@ -53,7 +53,7 @@ class Sam:
         return [Readings(*pair) for pair in pairs]
 
     def _tensor(self, array: Array) -> torch.Tensor:
-        return torch.from_numpy(np.require(array, requirements="CW")).to(self._device).float()
+        return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(self._device).float()
 
 
 @cache

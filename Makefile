@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Where pip can find a CPU build of this release, it is gigabytes smaller than the newest one.
+TORCH ?= torch==2.13.0
+OUT ?= out/sim-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: install sim test lint format
+
+install: .venv/installed
+
+.venv/installed: setup.py
+	$(PYTHON) -m venv .venv
+	touch .venv/COLCON_IGNORE
+	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[ros,dev]'
+	touch $@
+
+sim: install
+	$(BIN)/aicon-gaze sim --duration 30 --out $(OUT)
+
+test: lint
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+format: install
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .

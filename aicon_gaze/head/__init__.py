@@ -1,0 +1,1 @@
+"""Pan-tilt heads: their profiles, their control, and a simulated one with its worlds."""

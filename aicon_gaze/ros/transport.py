@@ -1,0 +1,45 @@
+"""Setting up Fast DDS for images, where the user has not set it up.
+
+Its default shared memory is smaller than one flow field. Fragments are then lost, and resent
+seconds later. And under ROS's `LOCALHOST` range it still listens on every interface.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+_PROFILES = Path(__file__).parent / "data"
+_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+_USER_SETTINGS = (
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "FASTRTPS_DEFAULT_PROFILES_FILE",
+    "FASTDDS_BUILTIN_TRANSPORTS",
+    "ROS_DISCOVERY_SERVER",
+    "ROS_STATIC_PEERS",
+)
+
+
+def on_this_machine(environment: Mapping[str, str]) -> dict[str, str]:
+    """`environment`, with whatever would take ROS beyond this machine replaced."""
+    kept = {name: value for name, value in environment.items() if name not in _USER_SETTINGS}
+    if environment.get("ROS_DISTRO") == "humble":
+        return kept | {"ROS_LOCALHOST_ONLY": "1"}
+    return kept | {_RANGE: "LOCALHOST"}
+
+
+def transport_variables(environment: Mapping[str, str]) -> dict[str, str]:
+    """What a node adds to its environment before it starts ROS. The range asked for is kept."""
+    is_fast_dds = "fastrtps" in (environment.get("RMW_IMPLEMENTATION") or "fastrtps")
+    is_set_up = any(map(environment.get, _USER_SETTINGS)) or any(Path().glob("DEFAULT_FAST*.xml"))
+    if is_set_up or not is_fast_dds or environment.get(_RANGE) == "OFF":
+        return {}
+    is_local = (
+        environment.get(_RANGE) == "LOCALHOST" or environment.get("ROS_LOCALHOST_ONLY") == "1"
+    )
+    # The variable changed its name with Fast DDS 3, in Kilted.
+    is_old = environment.get("ROS_DISTRO") in ("humble", "iron", "jazzy")
+    variable = "FASTRTPS_DEFAULT_PROFILES_FILE" if is_old else "FASTDDS_DEFAULT_PROFILES_FILE"
+    if not is_local:
+        return {variable: str(_PROFILES / "fastdds_network.xml")}
+    # Left on, ROS's own settings would add their transports to the profile's.
+    loopback = str(_PROFILES / "fastdds_loopback.xml")
+    return {variable: loopback, _RANGE: "SYSTEM_DEFAULT", "ROS_LOCALHOST_ONLY": "0"}

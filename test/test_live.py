@@ -1,0 +1,82 @@
+"""The real processes, joined by real topics."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from geometry_msgs.msg import PointStamped
+from helpers import COMMAND, QUICK, command, painted_frames
+from live_helpers import listening, started
+from rcl_interfaces.srv import DescribeParameters
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import Image, PointCloud2
+
+from aicon_gaze.graph.declaration import BOXES
+from aicon_gaze.io.camera_messages import stamp_of
+from aicon_gaze.io.video import read_video
+from aicon_gaze.ros.messages import header, image_message
+
+
+def test_the_graph_gives_gaze_and_ends_cleanly_on_ctrl_c(video, tmp_path):
+    with listening() as listener:
+        images = listener.collect(Image, "/aicon_gaze/image_raw")
+        points = listener.collect(PointStamped, "/aicon_gaze/gaze/point")
+        saccades = listener.collect(PointCloud2, "/aicon_gaze/gaze/saccades")
+        maps = ["objects", *(f"cues/{c}" for c in ("appearance", "motion", "semantic", "foveated"))]
+        received = [listener.collect(Image, f"/aicon_gaze/{topic}") for topic in maps]
+        with started("sim", "--video", video, "--out", tmp_path, *QUICK) as process:
+            listener.spin_until(
+                lambda: process.poll() is not None or (len(saccades) >= 5 and all(received))
+            )
+            nodes = psutil.Process(process.pid).children()
+            addresses = {c.laddr.ip for node in nodes for c in node.net_connections("inet")}
+            assert set(BOXES) <= set(listener.node.get_node_names())
+            client = listener.node.create_client(
+                DescribeParameters, "/aicon_gaze/ddm/describe_parameters"
+            )
+            listener.spin_until(client.service_is_ready)
+            answer = client.call_async(DescribeParameters.Request(names=["threshold"]))
+            listener.spin_until(answer.done)
+    assert len(nodes) > len(BOXES)
+    assert addresses == {"127.0.0.1"}
+    assert "saccade" in answer.result().descriptors[0].description
+    assert {messages[0].encoding for messages in received} == {"16UC1"}
+    rays = np.array([(p.point.x, p.point.y, p.point.z) for p in points])
+    assert np.linalg.norm(rays, axis=1) == pytest.approx(1)
+    assert stamp_of(points[0]) == stamp_of(images[0]), "the first frame came before the nodes"
+    assert set(map(stamp_of, points[:-5])) <= set(map(stamp_of, images))
+    assert points[0].header.frame_id == images[0].header.frame_id
+    gaze = pd.read_csv(tmp_path / "gaze.csv")
+    assert len(gaze.dropna()) == json.loads((tmp_path / "run.json").read_text())["frames"] > 10
+    assert len(pd.read_csv(tmp_path / "foveations.csv")) >= 5
+    assert len(list(read_video(tmp_path / "discs.mp4"))) > 10
+
+
+@pytest.mark.parametrize("policy", [ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT])
+def test_a_node_alone_takes_a_camera_of_either_reliability(policy):
+    executable = Path(COMMAND).with_name("flow_node")
+    arguments = "--ros-args", "-r", "__ns:=/other", "-r", "image_raw:=/cam", "-p", "fov_deg:=50"
+    picture = next(painted_frames(1))
+    with listening() as listener, started(*arguments, program=executable) as process:
+        camera = listener.node.create_publisher(
+            Image, "/cam", QoSProfile(depth=1, reliability=policy)
+        )
+        flows = listener.collect(Image, "/other/flow")
+        for index in range(1, 1200):
+            message = image_message(header(index * 10**8, "lens"), picture, "rgb8")
+            message.height += index % 2  # every other one is malformed
+            camera.publish(message)
+            listener.spin_for(0.05)
+            if len(flows) >= 3:
+                break
+    assert (flows[2].encoding, flows[2].header.frame_id) == ("32FC2", "lens")
+    assert "dropped an image on /cam" in process.log
+    assert "assuming a field of view of 50 degrees" in process.log
+
+
+def test_a_mistake_is_reported_once_before_any_node_starts(tmp_path):
+    result = command("sim", "--video", tmp_path / "gone.avi", "--out", tmp_path)
+    assert (result.returncode, result.stderr) == (1, f"error: {tmp_path}/gone.avi does not exist\n")
