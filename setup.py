@@ -12,6 +12,8 @@ NODES = [
     "prompted_segmentation",
     "particle_filter",
     "ddm",
+    "head",
+    "sim_head",
     "video",
     "recorder",
 ]

@@ -1,4 +1,4 @@
-"""The graph on a video file."""
+"""The graph with a simulated head, or on a video file."""
 
 from aicon_gaze.ros.launching import launch_description
 from aicon_gaze.ros.plans import SimArguments, sim_plan

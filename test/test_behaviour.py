@@ -20,8 +20,9 @@ def still_circles(_):
 
 
 def watch(circles, seconds, fps=30, start=None, seed=0, velocity=(0, 0), **settings):
-    """Yield each frame's signals. The global cues disagree a little; the foveated one is exact."""
+    """Yield each frame's signals. The global cues jitter; the foveated one is exact."""
     parameters = load_parameters("paper", settings)
+    rng = np.random.default_rng(seed)
     ddm = Runner(BOXES["ddm"], parameters, seed, start_px=start)
     belief = Runner(BOXES["particle_filter"], parameters, seed)
     for index in range(round(seconds * fps)):
@@ -29,8 +30,8 @@ def watch(circles, seconds, fps=30, start=None, seed=0, velocity=(0, 0), **setti
         truth = discs(SHAPE, now)
         flow = make_flow(index / fps, (truth == 1)[..., None] * np.divide(velocity, fps), index)
         maps = {
-            "semantic": truth,
-            "appearance": discs(SHAPE, [(x + 2, y, r + 2) for x, y, r in now]) + 1,
+            "semantic": discs(SHAPE, now + rng.normal(0, 1, np.shape(now))),
+            "appearance": discs(SHAPE, now + rng.normal(0, 1, np.shape(now))) + 1,
             "saliency": np.where(truth > 0, 0.3, 0.02).astype(np.float32),
         }
         signals = {name: Map(flow.stamp_ns, values) for name, values in maps.items()}

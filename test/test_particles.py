@@ -35,7 +35,9 @@ def filled(rng, shape, count, cues=3):
         labels = random_segments(rng, shape, 6)
         taken = rng.random((6, count)) < 0.4
         taken[0] = False
-        measurements.append(Measurement(labels, taken, rng.uniform(0.05, 1)))
+        measurements.append(
+            Measurement(labels + 1, np.vstack([taken[:1], taken]), rng.uniform(0.05, 1))
+        )
         plain = np.where(taken[labels].transpose(2, 0, 1), 10 * (index + 1) + labels, plain)
     particles.measure(measurements)
     return particles, plain, measurements
@@ -128,7 +130,7 @@ def test_weights_are_equation_13(seed):
 
 def test_a_particle_without_any_boundary_keeps_a_finite_weight():
     particles = ParticleSet(4, (30, 30))
-    taken = np.array([[False] * 4, [True, True, False, False]])
-    particles.measure([Measurement(np.tri(30, dtype=np.uint16), taken, 1.0)])
+    taken = np.array([[False] * 4, [False] * 4, [True, True, False, False]])
+    particles.measure([Measurement(np.tri(30, dtype=np.uint16) + 1, taken, 1.0)])
     assert particles.weights.sum() == pytest.approx(1)
     assert particles.weights[0] > particles.weights[2] > 0

@@ -19,7 +19,7 @@ BYTE_BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1
 """BYTE_BITS[byte, i] is bit i of that byte."""
 
 _NONE = np.uint64(0)
-_ALL = np.uint64(2**64 - 1)
+_ALL = np.uint64(2**BANK - 1)
 
 
 @kernel
@@ -65,7 +65,10 @@ def _parted(across: Array, down: Array, columns: int, first: int, second: int) -
 
 @kernel
 def insert(edges: Array, labels: Array, takers: Array) -> None:
-    """Paint each segment of `labels` into the particles whose bits are set in `takers[label]`."""
+    """Paint each segment of `labels` into the particles whose bits are set in `takers[label]`.
+
+    Label 0 marks cells that the cue knows nothing about. Their edges stay as they are.
+    """
     rows, columns = labels.shape
     here, below = np.empty(columns, np.uint64), np.empty(columns, np.uint64)
     for x in range(columns):
@@ -84,8 +87,20 @@ def insert(edges: Array, labels: Array, takers: Array) -> None:
 @kernel
 def _paint(edges: Array, labels: Array, others: Array, takers: Array, other_takers: Array) -> None:
     for x in range(len(others)):
-        painted = takers[x] | other_takers[x]
+        painted = takers[x] | other_takers[x] if (labels[x] != 0) & (others[x] != 0) else _NONE
         edges[x] = edges[x] & ~painted if labels[x] == others[x] else edges[x] | painted
+
+
+@kernel
+def redraw(edges: Array, labels: Array, cells: Array) -> None:
+    """Give all particles the edges of `labels` around the flat indices `cells`."""
+    rows, columns = labels.shape
+    for cell in cells:
+        y, x = divmod(cell, columns)
+        for left in range(max(x - 1, 0), min(x + 1, columns - 1)):
+            edges[ACROSS, y, left] = _ALL if labels[y, left] != labels[y, left + 1] else _NONE
+        for top in range(max(y - 1, 0), min(y + 1, rows - 1)):
+            edges[DOWN, top, x] = _ALL if labels[top, x] != labels[top + 1, x] else _NONE
 
 
 @kernel

@@ -28,6 +28,17 @@ class Identities:
     def move(self, sources: Array) -> None:
         self._past = warp(self._past, sources)
 
+    def recall(self, cells: Array, ids: Array) -> Array:
+        """Take these flat indices to have had `ids` in the last frame, and return its map."""
+        last, count = self._ids[0], self._counts[0]
+        missing = np.setdiff1d(ids, last[:count])[: MAX_REGIONS - count]
+        self._counts[0] = count = count + len(missing)
+        last[count - len(missing) : count] = missing
+        region_of = np.zeros(ID_COUNT, np.uint64)
+        region_of[last[:count]] = np.arange(count)
+        self._past.ravel()[cells] = region_of[ids]
+        return warp(last, (self._past & np.uint64(MAX_REGIONS - 1)).astype(np.int32))
+
     def assign(self, regions: Array) -> Array:
         """Turn regions numbered from 1 into an object map."""
         ids = np.zeros(regions.max() + 1, np.uint16)

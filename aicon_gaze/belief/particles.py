@@ -16,7 +16,7 @@ _BIT = np.uint64(1) << np.arange(64, dtype=np.uint64)
 @dataclass(frozen=True)
 class Measurement:
     labels: Array
-    """A cue with at least one boundary. Label 0 is no segment."""
+    """A cue with at least one boundary. Label 0 is for cells that it knows nothing about."""
     taken: Array
     """(labels, particles): whether that segment is painted into that particle."""
     importance: float
@@ -52,6 +52,10 @@ class ParticleSet:
         for edges, moved in zip(self._edges, self._spare, strict=True):
             kernels.move(edges, sources, moved)
         self._edges, self._spare = self._spare, self._edges
+
+    def redraw(self, labels: Array, cells: Array) -> None:
+        for edges in self._edges:
+            kernels.redraw(edges, labels, cells)
 
     def measure(self, measurements: Sequence[Measurement]) -> None:
         """Insert every cue, in order, and then weigh by all of them (Eqs. 11-13)."""

@@ -4,7 +4,7 @@ import os
 import shlex
 from typing import Any, TypeVar
 
-from aicon_gaze.ros.plans import LiveArguments, SimArguments, sim_plan
+from aicon_gaze.ros.plans import LiveArguments, RobotArguments, SimArguments, robot_plan, sim_plan
 from aicon_gaze.ros.supervisor import require_ros, supervise
 from aicon_gaze.ros.transport import on_this_machine
 
@@ -14,6 +14,11 @@ A = TypeVar("A", bound=LiveArguments)
 def run_sim(options: dict[str, Any]) -> None:
     arguments = _arguments(SimArguments, options)
     supervise(sim_plan(arguments), arguments.namespace, on_this_machine(os.environ))
+
+
+def run_robot(options: dict[str, Any]) -> None:
+    arguments = _arguments(RobotArguments, options)
+    supervise(robot_plan(arguments), arguments.namespace, os.environ)
 
 
 def _arguments(kind: type[A], options: dict[str, Any]) -> A:

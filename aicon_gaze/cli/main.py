@@ -26,6 +26,14 @@ Seed = Annotated[int, Option(min=0, max=2**63 - 1, help="One seed gives one resu
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace earlier results in --out.")]
 FovDeg = Annotated[float | None, Option(help="The horizontal field of view.")]
 LiveOut = Annotated[str | None, Option("--out", metavar="DIR", help="The folder for the results.")]
+LivePreset = Annotated[
+    str | None, Option(metavar="NAME|FILE", help="By default head with a head, else default.")
+]
+LiveDuration = Annotated[float | None, Option(help="Seconds from the first frame; else to Ctrl-C.")]
+Head = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE", help="tiago, hsr, flir_ptu, ros2_control, a YAML file or none."),
+]
 LiveRender = Annotated[bool, Option(help="Write the video with gaze and object outlines there.")]
 Namespace = Annotated[str | None, Option(help="The nodes' namespace; aicon_gaze by default.")]
 
@@ -94,23 +102,53 @@ def _point(text: str) -> tuple[float, float]:
 @app.command()
 def sim(
     video: Annotated[
-        str | None, Option(metavar="FILE", help="Play this video or image in a loop.")
+        str | None, Option(metavar="FILE", help="Play this in a loop, instead of a head's view.")
     ] = None,
-    duration: Annotated[float | None, Option(help="Seconds from the first frame.")] = None,
+    world: Annotated[
+        str | None, Option(metavar="FILE", help="An equirectangular image or video to look at.")
+    ] = None,
+    head: Head = None,
+    duration: LiveDuration = None,
     fov_deg: FovDeg = None,
     out: LiveOut = None,
     render: LiveRender = True,
     overwrite: Overwrite = False,
-    preset: Preset = "default",
+    preset: LivePreset = None,
     assignments: Assignments = None,
     seed: Seed = 0,
     namespace: Namespace = None,
 ) -> None:
-    """Run the ROS 2 nodes on a video, on this machine only."""
+    """Run the ROS 2 nodes with a simulated head or on a video, on this machine only.
+
+    Without --out, the first minute is saved in a new folder under out/.
+    """
     given = dict(locals())
     from aicon_gaze.cli.live import run_sim
 
     run_sim(given)
+
+
+@app.command()
+def robot(
+    head: Head = None,
+    image_topic: Annotated[
+        str | None, Option(metavar="NAME", help="The camera's images, if not the profile's.")
+    ] = None,
+    duration: LiveDuration = None,
+    fov_deg: FovDeg = None,
+    out: LiveOut = None,
+    render: LiveRender = True,
+    overwrite: Overwrite = False,
+    preset: LivePreset = None,
+    assignments: Assignments = None,
+    seed: Seed = 0,
+    namespace: Namespace = None,
+) -> None:
+    """Run the ROS 2 nodes on a real camera. With --head, they move that head."""
+    given = dict(locals())
+    from aicon_gaze.cli.live import run_robot
+
+    run_robot(given)
 
 
 @app.command()

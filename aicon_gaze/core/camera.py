@@ -127,6 +127,17 @@ def _lattice(width: int, height: int) -> Array:
     return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
 
 
+def azimuth_elevation(directions: Array) -> tuple[Array, Array]:
+    """Radians to the left and up from straight ahead, for world directions (..., 3)."""
+    x, y, z = np.moveaxis(directions, -1, 0)
+    return np.arctan2(-x, z), np.arctan2(-y, np.hypot(x, z))
+
+
+def direction_at(azimuth: Array, elevation: Array) -> Array:
+    level = np.cos(elevation)
+    return np.stack([-np.sin(azimuth) * level, -np.sin(elevation), np.cos(azimuth) * level], -1)
+
+
 def angle_deg(rays: Array, ray: Array) -> Array:
     """The angle between each of `rays` (..., 3) and `ray`."""
     chord = np.linalg.norm(rays - ray, axis=-1)

@@ -45,12 +45,12 @@ class Trail:
         """The time that the newest field spans: 0 on the first frame."""
         return seconds(self.flow.stamp_ns - self._before.stamp_ns) if self._before else 0.0
 
-    def world_motion(self) -> Array:
-        """The newest field, less what the camera's own turn accounts for."""
+    def turn_motion(self) -> Array | None:
+        """What the camera's own turn adds to the newest field, if it turned."""
         flow, before = self.flow, self._before or self.flow
         if np.array_equal(flow.rotation, before.rotation):
-            return flow.vectors
-        return flow.vectors - flow.grid.turn_flow(before.rotation.T @ flow.rotation)
+            return None
+        return flow.grid.turn_flow(before.rotation.T @ flow.rotation)
 
     def reaches(self, stamp_ns: int) -> bool:
         return bool(self._steps) and self._steps[0][0] <= stamp_ns <= self.flow.stamp_ns

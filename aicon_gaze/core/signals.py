@@ -67,7 +67,7 @@ class Embedding:
 
     stamp_ns: int
     features: Array
-    """Half floats, (rows, columns, channels), one cell for 16 x 16 pixels of the view."""
+    """Half floats, (rows, columns, channels), one cell for 16 x 16 pixels of the upright view."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array, Size, resize_image, size_of
+from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.signals import Flow, Frame, Map
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam import input_size
@@ -17,6 +18,7 @@ _DIS_PRESETS = {
 }
 _DIS_MIN_SIDE = 96  # DIS refuses or crashes on pictures much smaller than its pyramid
 _MAX_GRID_ASPECT = 4
+_FAR_PX = 1e4
 
 
 def grid_size(size: Size, rows: int) -> Size:
@@ -47,16 +49,39 @@ class FlowEstimator:
         )
         if self._last is not None and flow.follows(self._last[0]):
             last_flow, last_grey = self._last
-            vectors = self._estimate(last_grey, grey, (width, height))
+            vectors = self._estimate(
+                last_grey, grey, flow.grid, last_flow.rotation.T @ now.rotation
+            )
             flow = Flow(now.stamp_ns, vectors, now.camera, now.rotation, last_flow.count + 1)
         self._last = flow, grey
         return {"flow": flow, "view": Map(now.stamp_ns, view)}
 
-    def _estimate(self, before: Array, now: Array, grid: Size) -> Array:
+    def _estimate(self, before: Array, now: Array, grid: Camera, back: Array) -> Array:
+        """`back` takes present rays to earlier ones. Undoing it first leaves DIS little to find."""
+        is_turning = not np.allclose(back, np.eye(3), rtol=0, atol=1e-9)
+        turned = _undo_turn(before, now, grid.resized(size_of(now)), back) if is_turning else None
         # Searching backwards in time gives every present cell exactly one source.
-        backward = self._dis.calc(now, before, None)  # type: ignore[call-overload]
-        if size_of(now) != grid:
-            backward = resize_image(backward, grid) * np.divide(
-                grid, size_of(now), dtype=np.float32
-            )
-        return np.negative(backward, out=backward)
+        backward = self._dis.calc(now, before if turned is None else turned, None)  # type: ignore[call-overload]
+        if size_of(now) != grid.size:
+            scale = np.divide(grid.size, size_of(now), dtype=np.float32)
+            backward = resize_image(backward, grid.size) * scale
+        if turned is None:
+            return np.negative(backward, out=backward)
+        sources = cv2.perspectiveTransform(grid.lattice() + backward, grid.homography(back))
+        # A ray that turned past a right angle projects to infinity.
+        return np.clip(grid.lattice() - sources, -_FAR_PX, _FAR_PX)
+
+
+def _undo_turn(before: Array, now: Array, camera: Camera, back: Array) -> Array | None:
+    """The last picture as the camera would see it now, or None if the joints are clearly wrong."""
+    turned = cv2.warpPerspective(
+        before,
+        camera.homography(back),
+        camera.size,
+        dst=now.copy(),  # what has just come into view has not moved
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_TRANSPARENT,
+    )
+    return (
+        None if cv2.norm(now, turned, cv2.NORM_L1) > cv2.norm(now, before, cv2.NORM_L1) else turned
+    )

@@ -6,16 +6,18 @@ from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.carry import Trail
 from aicon_gaze.core.clock import Schedule
 from aicon_gaze.core.signals import Embedding, Map
-from aicon_gaze.cues.low_level import appearance_segments, motion_segments
+from aicon_gaze.cues.low_level import appearance_segments, motion_segments, world_motion
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam.model import load_sam
 from aicon_gaze.cues.semantic import semantic_segments
+from aicon_gaze.cues.upright import Upright
 
 
 class GlobalSegmentation:
     def __init__(self, parameters: CueParameters, trail: Trail) -> None:
         self._parameters = parameters
         self._trail = trail
+        self._upright = Upright(parameters.image_rotation_deg)
         self._sam = load_sam(parameters.sam_model, parameters.device)
         self._appearance_schedule = Schedule(parameters.low_level_interval_s)
         self._motion_schedule = Schedule(parameters.low_level_interval_s)
@@ -30,7 +32,8 @@ class GlobalSegmentation:
             cues["appearance"] = Map(view[-1].stamp_ns, segments)
         if self._trail.interval_s and self._motion_schedule.is_due(flow.stamp_ns):
             self._motion_schedule.mark(flow.stamp_ns)
-            segments = motion_segments(self._trail.world_motion(), self._trail.interval_s, scale)
+            motion = world_motion(flow.vectors, self._trail.turn_motion())
+            segments = motion_segments(motion, self._trail.interval_s, scale)
             cues["motion"] = Map(flow.stamp_ns, segments)
         if embedding:
             cues["semantic"] = Map(embedding[-1].stamp_ns, self._semantic(embedding[-1].features))
@@ -38,6 +41,7 @@ class GlobalSegmentation:
 
     def _semantic(self, features: Array) -> Array:
         if self._segmented is None or features is not self._segmented[0]:
-            grid, prompts = self._trail.flow.grid.size, self._parameters.sam_prompts
-            self._segmented = features, semantic_segments(self._sam, features, grid, prompts)
+            grid = self._upright.size(self._trail.flow.grid.size)
+            labels = semantic_segments(self._sam, features, grid, self._parameters.sam_prompts)
+            self._segmented = features, self._upright.undo(labels)
         return self._segmented[1]

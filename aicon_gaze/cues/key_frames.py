@@ -11,6 +11,7 @@ from aicon_gaze.core.clock import Schedule
 from aicon_gaze.core.signals import Embedding, Map
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam.model import load_sam
+from aicon_gaze.cues.upright import Upright
 
 _CHANGED_GREY_LEVELS = 40
 _NEVER_SEEN = -1000
@@ -21,6 +22,7 @@ _EARLIEST_S = 0.25
 class KeyFrameEncoder:
     def __init__(self, parameters: CueParameters, trail: Trail) -> None:
         self._sam = load_sam(parameters.sam_model, parameters.device)
+        self._upright = Upright(parameters.image_rotation_deg)
         self._trail = trail
         self._max_change = parameters.key_frame_change
         self._schedule = Schedule(parameters.key_frame_interval_s)
@@ -41,7 +43,7 @@ class KeyFrameEncoder:
         self._key_grey.update([Map(stamp_ns, self._grey(pixels))])
         # A still image is the same key frame again and again.
         if self._encoded is None or not np.array_equal(pixels, self._encoded[0]):
-            self._encoded = pixels, self._sam.encode(pixels)
+            self._encoded = pixels, self._sam.encode(self._upright.picture(pixels))
         return {"embedding": Embedding(stamp_ns, self._encoded[1])}
 
     def _has_changed(self, pixels: Array, expected: Array | None) -> bool:

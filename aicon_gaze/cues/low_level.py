@@ -12,10 +12,24 @@ _MIN_AREA_SHARE = 9 / 3072
 _MOTION_GAIN = 10
 _PAPER_ROWS = 480
 """The merge threshold was set for flow in pixels of frames this high."""
+_TURN_ERROR_SHARE = 0.25
+_TURN_ERROR_PX = 1.0
 
 
 def appearance_segments(pixels: Array, grid: Size, scale: float) -> Array:
     return _segment(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), grid, scale)
+
+
+def world_motion(vectors: Array, turn: Array | None) -> Array:
+    """Flow without the camera's own turn, and without what is too small to tell from its error."""
+    if turn is None:
+        return vectors
+    motion = vectors - turn
+    # Joint states and calibration are never exact, which shifts the whole picture.
+    motion -= np.median(motion[::8, ::8], axis=(0, 1))
+    error = _TURN_ERROR_SHARE * np.abs(turn[::8, ::8]).max()
+    error += min(_TURN_ERROR_PX, _TURN_ERROR_PX * error / _TURN_ERROR_SHARE)
+    return motion * (np.hypot(motion[..., :1], motion[..., 1:]) > error)
 
 
 def motion_segments(vectors: Array, interval_s: float, scale: float) -> Array:

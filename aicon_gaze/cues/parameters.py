@@ -34,4 +34,8 @@ class CueParameters(Settings):
     saliency_weights: str = setting(
         "", "A readout written by `train-saliency`; empty for the one in the package."
     )
+    image_rotation_deg: int = setting(
+        0, "The clockwise turn that makes the picture upright. A head's profile sets this.", "deg",
+        ge=0, le=270, multiple_of=90,
+    )  # fmt: skip
     device: Literal["cpu", "cuda"] = setting("cpu", "Where SAM runs.")

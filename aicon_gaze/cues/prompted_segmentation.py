@@ -10,6 +10,7 @@ from aicon_gaze.core.warp import UNSEEN, warp
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam.model import load_sam
 from aicon_gaze.cues.semantic import to_mask, whole_object
+from aicon_gaze.cues.upright import Upright
 
 
 class PromptedSegmentation:
@@ -18,8 +19,9 @@ class PromptedSegmentation:
     def __init__(self, parameters: CueParameters, trail: Trail) -> None:
         self._sam = load_sam(parameters.sam_model, parameters.device)
         self._trail = trail
+        self._upright = Upright(parameters.image_rotation_deg)
         self._key_cells = Carried(trail, fill=UNSEEN)
-        """For each cell of the present frame, where it was in the key frame."""
+        """For each cell of the present frame, where it was in the upright key frame."""
         self._key: Embedding | None = None
         self._gaze: Gaze | None = None
         self._saccade_ns: int | None = None
@@ -29,11 +31,12 @@ class PromptedSegmentation:
         self, embedding: Sequence[Embedding], gaze: Sequence[Gaze], saccades: Sequence[Saccades]
     ) -> dict[str, object]:
         flow = self._trail.flow
+        width, height = size = self._upright.size(flow.grid.size)
         arrived = []
         if embedding:
             self._key = embedding[-1]
-            cells = np.arange(flow.sources.size, dtype=np.int32).reshape(flow.sources.shape)
-            arrived.append(Map(self._key.stamp_ns, cells))
+            cells = np.arange(flow.sources.size, dtype=np.int32).reshape(height, width)
+            arrived.append(Map(self._key.stamp_ns, self._upright.undo(cells)))
         key_cells = self._key_cells.update(arrived)
         self._gaze = gaze[-1] if gaze else self._gaze
         self._saccade_ns = saccades[-1].stamp_ns if saccades else self._saccade_ns
@@ -47,12 +50,10 @@ class PromptedSegmentation:
         if not flow.grid.contains(pixel) or key_cells[cell] == UNSEEN:
             return {}
         self._prompted_for = occasion
-        row, column = divmod(key_cells[cell], flow.grid.width)
-        point = (np.array([[column, row]]) + 0.5) / flow.grid.size
+        row, column = divmod(key_cells[cell], width)
+        point = (np.array([[column, row]]) + 0.5) / size
         logits = whole_object(self._sam.prompt(self._key.features, point)[0])
-        mask = (
-            np.zeros(key_cells.shape, bool) if logits is None else to_mask(logits, flow.grid.size)
-        )
+        mask = np.zeros(key_cells.shape, bool) if logits is None else to_mask(logits, size)
         return {"foveated": Map(flow.stamp_ns, warp(mask.astype(np.uint16), key_cells))}
 
     def _inputs_agree(self, key: Embedding, gaze: Gaze) -> bool:

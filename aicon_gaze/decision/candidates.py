@@ -1,19 +1,13 @@
 """The objects that race for the next saccade: their drift rates and landing points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.labels import label_sums
-from aicon_gaze.decision.sensitivity import (
-    FEATURE_TERMS,
-    SENSITIVITY_TERMS,
-    Outlook,
-    compose,
-    lift,
-)
+from aicon_gaze.decision.sensitivity import Outlook, feature_map, lift, sensitivity_map
 
 
 @dataclass(frozen=True)
@@ -25,15 +19,23 @@ class Candidates:
     """Takes an ID and gives a ray."""
 
 
+def joined(groups: Sequence[Candidates]) -> Candidates:
+    """One field of candidates. No ID may be in two groups."""
+
+    def draw_landing(target: int, rng: np.random.Generator) -> Array:
+        return next(group for group in groups if target in group.ids).draw_landing(target, rng)
+
+    ids, drift = zip(*((group.ids, group.drift) for group in groups), strict=True)
+    return Candidates(np.concatenate(ids), np.concatenate(drift), draw_landing)
+
+
 def drift_rates(mean_evidence: Array, area_deg2: Array) -> Array:
     """Eq. 7."""
     return mean_evidence * np.maximum(1, np.log2(area_deg2))
 
 
 def visible_candidates(outlook: Outlook) -> Candidates:
-    features = compose(outlook.saliency, FEATURE_TERMS, outlook)
-    sensitivity = compose(np.ones((1, 1), np.float32), SENSITIVITY_TERMS, outlook)
-    attraction = features * sensitivity
+    attraction = feature_map(outlook) * sensitivity_map(outlook)
     evidence = attraction * lift(outlook.uncertainty, outlook.parameters.u_min)
     ids, areas, totals = label_sums(outlook.objects, evidence)
     drift = drift_rates(totals / areas, areas * outlook.deg_per_px**2)  # Eqs. 5 and 6

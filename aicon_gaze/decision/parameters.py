@@ -1,6 +1,13 @@
 """Parameters of the saccadic decision."""
 
+from typing import Any
+
 from aicon_gaze.core.settings import Settings, setting
+
+
+def _reach(side: str) -> Any:
+    description = f"How far the head turns {side}. Its profile sets this."
+    return setting(0.0, description, "deg", ge=-360, le=360)
 
 
 class DecisionParameters(Settings):
@@ -24,3 +31,28 @@ class DecisionParameters(Settings):
         ge=0,
         le=360,
     )
+    saliency_exponent: float = setting(
+        1.0, "Below 1, lesser objects stand a better chance against the most salient.", gt=0, le=4
+    )
+    habituation: float = setting(
+        0.0, "Share of its drift that a foveated object loses.", ge=0, le=1
+    )
+    habituation_s: float = setting(30.0, "Time constant of its recovery.", "s", gt=0, le=3600)
+    memory_s: float = setting(
+        0.0,
+        "How long an object out of view can win a saccade; 0 without a head.",
+        "s",
+        ge=0,
+        le=3600,
+    )
+    curiosity: float = setting(
+        0.0,
+        "Drift of a direction that was not in view within `memory_s`.",
+        "per 1/30 s",
+        ge=0,
+        le=10,
+    )
+    reach_left_deg: float = _reach("left")
+    reach_right_deg: float = _reach("right")
+    reach_up_deg: float = _reach("up")
+    reach_down_deg: float = _reach("down")

@@ -9,15 +9,20 @@ import numpy as np
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import PAPER_STEP_S, nanoseconds, seconds
+from aicon_gaze.core.labels import ID_COUNT
 from aicon_gaze.core.signals import Evidence, Flow, Gaze, GazeState, Map, Saccade, Saccades
-from aicon_gaze.decision.candidates import Candidates, visible_candidates
+from aicon_gaze.decision.candidates import Candidates, joined, visible_candidates
 from aicon_gaze.decision.diffusion import Race
 from aicon_gaze.decision.eye import pursue, saccade_duration_s
+from aicon_gaze.decision.habituation import Habituation
+from aicon_gaze.decision.memory import RememberedObjects, UnseenPlaces
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.decision.sensitivity import Outlook
 
 _LONGEST_INTERVAL_S = 2.0
 """The rest of a longer gap between two frames passes without decisions."""
+_LONGEST_TURN_S = 2.5
+"""A head that has not brought a target into view by then is paused, or cannot reach it."""
 
 
 class GazeSelector:
@@ -37,6 +42,13 @@ class GazeSelector:
         self._uncertainty = Carried(trail, fill=1)
         self._saliency = Carried(trail)
         self._race = Race(parameters.threshold, parameters.noise, rng)
+        self._habituation = Habituation(parameters.habituation, parameters.habituation_s)
+        self._beyond_view: list[RememberedObjects | UnseenPlaces] = (
+            [RememberedObjects(parameters), UnseenPlaces(parameters)] if parameters.memory_s else []
+        )
+        self._awaited: tuple[int, int] | None = None
+        """The target that the head is still turning to, and since when."""
+        self._first_ns = 0
         self._last_flow: Flow | None = None
         self._ray = np.array([0.0, 0.0, 1.0])
         self._clock_ns = 0
@@ -50,7 +62,9 @@ class GazeSelector:
     ) -> dict[str, object]:
         for field in self._trail.new_fields:
             self._follow(field)
-        now_ns, grid = self._trail.flow.stamp_ns, self._trail.flow.grid
+        flow = self._trail.flow
+        now_ns, grid = flow.stamp_ns, flow.grid
+        self._wait_for_head(flow)
         ids = self._objects.update(objects)
         doubt = self._uncertainty.update(uncertainty)
         features = self._saliency.update(saliency)
@@ -59,11 +73,16 @@ class GazeSelector:
         if ids is None or doubt is None or features is None:
             self._clock_ns = max(self._clock_ns, now_ns)
         else:
-            outlook = Outlook(self._parameters, grid, ids, doubt, features, grid.pixel(self._ray))
+            where = grid.pixel(self._ray), seconds(now_ns - self._first_ns), flow.rotation
+            outlook = Outlook(self._parameters, grid, ids, doubt, features, *where)
+            self._habituation.update(outlook.foveated_id, self._trail.interval_s)
+            for source in self._beyond_view:
+                source.update(outlook)
             outputs = self._decide(outlook, now_ns)
             foveated_id = replace(outlook, gaze_px=grid.pixel(self._ray)).foveated_id
         outputs["gaze"] = Gaze(now_ns, self._ray)
-        outputs["gaze_state"] = GazeState(now_ns, foveated_id, self._clock_ns > now_ns)
+        in_saccade = self._clock_ns > now_ns or self._awaited is not None
+        outputs["gaze_state"] = GazeState(now_ns, foveated_id, in_saccade)
         return outputs
 
     def _follow(self, flow: Flow) -> None:
@@ -71,17 +90,36 @@ class GazeSelector:
         if before is None:
             anywhere = self._rng.uniform(0, np.subtract(flow.camera.size, 1))
             self._ray = flow.camera.ray(anywhere if self._start_px is None else self._start_px)
-            self._clock_ns = flow.stamp_ns
+            self._clock_ns = self._first_ns = flow.stamp_ns
         else:
             interval_s = min(seconds(flow.stamp_ns - before.stamp_ns), _LONGEST_INTERVAL_S)
             self._ray = pursue(self._ray, before, flow, interval_s, self._parameters, self._rng)
 
+    def _wait_for_head(self, flow: Flow) -> None:
+        """A gaze beyond the view holds up the race. If no head follows, it returns to the edge."""
+        pixel = flow.grid.pixel(self._ray)
+        if flow.grid.contains(pixel):
+            self._awaited = None
+            return
+        if self._awaited is not None:
+            target, since_ns = self._awaited
+            if seconds(flow.stamp_ns - since_ns) < _LONGEST_TURN_S:
+                self._clock_ns = max(self._clock_ns, flow.stamp_ns)
+                return
+            for source in self._beyond_view:
+                source.give_up(target)
+        self._awaited, self._ray = None, flow.grid.ray(flow.grid.clip(pixel))
+
+    def _candidates(self, outlook: Outlook) -> Candidates:
+        beyond = (source.candidates(outlook) for source in self._beyond_view)
+        return self._habituation.apply(joined([visible_candidates(outlook), *beyond]))
+
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:
         """Race up to the present. No evidence accumulates during a saccade (ν in Eq. 8)."""
         self._clock_ns = max(self._clock_ns, now_ns - nanoseconds(_LONGEST_INTERVAL_S))
-        candidates = visible_candidates(outlook)
+        candidates = self._candidates(outlook)
         saccades = []
-        while self._clock_ns < now_ns:
+        while self._clock_ns < now_ns and self._awaited is None:
             steps = seconds(now_ns - self._clock_ns) / PAPER_STEP_S
             crossing = self._race.advance(candidates.ids, candidates.drift, steps)
             if crossing is None:
@@ -91,7 +129,7 @@ class GazeSelector:
             saccades.append(self._jump(candidates, crossing.winner, outlook))
             if self._clock_ns < now_ns:
                 outlook = replace(outlook, gaze_px=outlook.grid.pixel(self._ray))
-                candidates = visible_candidates(outlook)
+                candidates = self._candidates(outlook)
         level = self._race.evidence(candidates.ids) / self._parameters.threshold
         outputs: dict[str, object] = {
             "evidence": Evidence(now_ns, candidates.ids, candidates.drift, level)
@@ -106,12 +144,16 @@ class GazeSelector:
         origin, self._ray = self._ray, candidates.draw_landing(target, self._rng)
         amplitude_deg = outlook.grid.degrees_between(origin, self._ray)
         duration_ns = nanoseconds(saccade_duration_s(self._decision_amplitude(origin, outlook)))
-        saccade = Saccade(self._clock_ns, duration_ns, origin, self._ray, amplitude_deg, target)
+        object_id = target if target < ID_COUNT else 0
+        saccade = Saccade(self._clock_ns, duration_ns, origin, self._ray, amplitude_deg, object_id)
+        if not outlook.grid.contains(outlook.grid.pixel(self._ray)):
+            self._awaited = target, self._clock_ns
         self._clock_ns += duration_ns
         return saccade
 
     def _decision_amplitude(self, origin: Array, outlook: Outlook) -> float:
         grid = outlook.grid
-        if self._parameters.frame_width_deg:
-            return math.dist(grid.pixel(origin), grid.pixel(self._ray)) * outlook.deg_per_px
+        landing = grid.pixel(self._ray)
+        if self._parameters.frame_width_deg and grid.contains(landing):
+            return math.dist(grid.pixel(origin), landing) * outlook.deg_per_px
         return grid.degrees_between(origin, self._ray)

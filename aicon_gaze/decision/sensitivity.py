@@ -1,8 +1,9 @@
 """What the decision sees from the present gaze: the maps F′, U′ and S, each built from terms."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array
@@ -20,6 +21,13 @@ class Outlook:
     uncertainty: Array
     saliency: Array
     gaze_px: Array
+    time_s: float = 0.0
+    rotation: Array = field(default_factory=lambda: np.eye(3))
+
+    def sees(self, directions: Array) -> Array:
+        """Which world directions lie in the view, clear of its edges."""
+        shares = self.grid.pixel(directions @ self.rotation) / self.grid.size
+        return np.abs(shares - 0.5).max(axis=-1) < 0.45
 
     @property
     def deg_per_px(self) -> float:
@@ -40,7 +48,7 @@ Term = Callable[[Array, Outlook], Array]
 """Takes the map built so far and returns the next. It may change S in place, but not F."""
 
 
-def compose(start: Array, terms: Sequence[Term], outlook: Outlook) -> Array:
+def _compose(start: Array, terms: Sequence[Term], outlook: Outlook) -> Array:
     for term in terms:
         start = term(start, outlook)
     return start
@@ -51,16 +59,25 @@ def lift(values: Array, floor: float) -> Array:
     return values * np.float32(1 - floor) + np.float32(floor) if floor else values
 
 
+def gaussian(sigmas: Array) -> Array:
+    """With a peak of 1, and a floor that keeps products clear of slow denormal numbers."""
+    return np.exp(-np.minimum(0.5 * sigmas**2, 25), dtype=np.float32)
+
+
+def compression(features: Array, outlook: Outlook) -> Array:
+    exponent = outlook.parameters.saliency_exponent
+    return features if exponent == 1 else cv2.pow(features, exponent)
+
+
 def feature_floor(features: Array, outlook: Outlook) -> Array:
     return lift(features, outlook.parameters.f_min)
 
 
 def eccentricity(sensitivity: Array, outlook: Outlook) -> Array:
-    """G_S, with a peak of 1."""
+    """G_S."""
     sigma_px = outlook.parameters.sensitivity_sigma / outlook.deg_per_px
-    # The floor keeps products clear of denormal numbers, which are slow.
     along_x, along_y = (
-        np.exp(-np.minimum(0.5 * ((np.arange(side) - at) / sigma_px) ** 2, 25), dtype=np.float32)
+        gaussian((np.arange(side) - at) / sigma_px)
         for side, at in zip(outlook.grid.size, outlook.gaze_px, strict=True)
     )
     return sensitivity * along_y[:, None] * along_x
@@ -74,5 +91,15 @@ def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
     return sensitivity
 
 
-FEATURE_TERMS: tuple[Term, ...] = (feature_floor,)
+FEATURE_TERMS: tuple[Term, ...] = (compression, feature_floor)
 SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread)
+
+
+def feature_map(outlook: Outlook) -> Array:
+    """F′."""
+    return _compose(outlook.saliency, FEATURE_TERMS, outlook)
+
+
+def sensitivity_map(outlook: Outlook) -> Array:
+    """S."""
+    return _compose(np.ones((1, 1), np.float32), SENSITIVITY_TERMS, outlook)

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import cv2
 import numpy as np
 
 from aicon_gaze.core.camera import Camera
-from aicon_gaze.core.clock import nanoseconds
+from aicon_gaze.core.clock import nanoseconds, seconds
 from aicon_gaze.core.signals import Embedding, Flow, Frame, Gaze, GazeState, Map
 from aicon_gaze.cues.sam import CELL, FEATURE_CHANNELS
 from aicon_gaze.graph.declaration import Box
@@ -29,13 +30,14 @@ def warm_up(box: Box, parameters: Parameters) -> None:
 
 def made_up_signals(stamp_ns: int) -> dict[str, Any]:
     camera = Camera.describe((_SIDE, _SIDE))
+    rotation = cv2.Rodrigues(np.array([0, 0.1 * seconds(stamp_ns), 0]))[0]
     pixels = np.zeros((_SIDE, _SIDE, 3), np.uint8)
     labels = Map(stamp_ns, np.tri(_SIDE, dtype=np.uint16) + 1)
     field = Map(stamp_ns, np.ones((_SIDE, _SIDE), np.float32))
     features = np.zeros((_SIDE // CELL, _SIDE // CELL, FEATURE_CHANNELS), np.float16)
     return {
         "frame": Frame(stamp_ns, pixels, camera),
-        "flow": Flow(stamp_ns, np.zeros((_SIDE, _SIDE, 2), np.float32), camera, np.eye(3)),
+        "flow": Flow(stamp_ns, np.zeros((_SIDE, _SIDE, 2), np.float32), camera, rotation),
         "view": Map(stamp_ns, pixels),
         "embedding": Embedding(stamp_ns, features),
         "gaze": Gaze(stamp_ns, np.array([0.0, 0.0, 1.0])),

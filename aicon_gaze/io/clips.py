@@ -1,6 +1,7 @@
 """The inputs of a run: videos, folders of frames, still images and tables that list them."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -108,6 +109,18 @@ def open_clip(clip: Clip) -> OpenClip:
     limits = length, viewing.max_frames, math.ceil((viewing.duration_s or 0) * fps)
     expected = min(filter(None, limits), default=None)
     return OpenClip(as_frames(pictures, viewing, str(path)), expected, assumptions)
+
+
+def looped(clip: Clip) -> Iterator[tuple[int, Frame]]:
+    """Each frame with the time since the one before, for ever."""
+    interval_ns = nanoseconds(1 / ASSUMED_FPS)
+    if is_image(clip.path):  # read once, rather than on every round
+        clip = replace(clip, viewing=replace(clip.viewing, max_frames=sys.maxsize))
+    while True:
+        last_ns = 0
+        for frame in open_clip(clip).frames:
+            interval_ns, last_ns = frame.stamp_ns - last_ns or interval_ns, frame.stamp_ns
+            yield interval_ns, frame
 
 
 def _at_rate(

@@ -123,12 +123,14 @@ class Results:
 class ClipResults:
     """One clip's share of the results. Closing it keeps what it has, however the clip ended."""
 
-    def __init__(self, results: Results, name: str, observers: int, **details: Any) -> None:
+    def __init__(
+        self, results: Results, name: str, observers: int, has_head: bool = False, **details: Any
+    ) -> None:
         self._results = results
         self._name = name
         self._details = details
         self._scanpaths = [Scanpath() for _ in range(observers)]
-        self._overlay = Overlay()
+        self._overlay = Overlay(with_mosaic=has_head)
         self._video: VideoWriter | None = None
 
     def add(self, observers: Sequence[Mapping[str, Any]]) -> None:

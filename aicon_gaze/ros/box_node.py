@@ -32,7 +32,7 @@ class BoxNode(GazeNode):
             self.offer(signal, len(readers(signal)))
         for signal in box.reads:
             if signal != "frame":
-                self.read(signal, self._runner.receive)
+                self.read(signal, self._runner.receive, signal == "flow" or not box.waits_for_flow)
 
     def work(self) -> None:
         if self._camera and (frame := self._camera.newest()):
@@ -45,7 +45,7 @@ class BoxNode(GazeNode):
             self.counts["steps"] += 1
             self._step_ms.append(self._runner.step_ms)
             newest_ns = max(value.stamp_ns for value in outputs.values())
-            self._latency_ms.append((self.get_clock().now().nanoseconds - newest_ns) / 1e6)
+            self._latency_ms.append((self.now_ns() - newest_ns) / 1e6)
 
     def trouble(self) -> str:
         return self._camera.trouble() if self._camera else ""

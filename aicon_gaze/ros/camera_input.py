@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
@@ -11,11 +12,15 @@ from aicon_gaze.core.arrays import size_of
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Frame
+from aicon_gaze.head.joints import JointHistory
+from aicon_gaze.head.profile import NO_HEAD, load_profile
 from aicon_gaze.io.camera_messages import calibrated_camera, decode_picture, stamp_of
+from aicon_gaze.ros.joint_input import listen_to_joints
 from aicon_gaze.ros.node import GazeNode
-from aicon_gaze.ros.settings import CameraSettings
+from aicon_gaze.ros.settings import CameraSettings, HeadSettings
 
-_SILENT_S = 3.0
+_SILENT_S = 2.0
+_FIRST_JOINTS_S = 1.0
 
 
 class ImageSubscription:
@@ -26,9 +31,15 @@ class ImageSubscription:
     """
 
     def __init__(
-        self, node: GazeNode, take: Callable[[Any], None], reliability: str, depth: int = 1
+        self,
+        node: GazeNode,
+        take: Callable[[Any], None],
+        reliability: str,
+        depth: int = 1,
+        wakes: bool = True,
     ) -> None:
         self._node, self._take, self._reliability, self._depth = node, take, reliability, depth
+        self._wakes = wakes
         self.topic = node.resolve_topic_name("image_raw")
         self._choice: tuple[type, str, ReliabilityPolicy] | None = None
         self._subscription = None
@@ -53,9 +64,9 @@ class ImageSubscription:
             return
         self._choice = kind, topic, policy
         if self._subscription is not None:
-            self._node.destroy_subscription(self._subscription)
+            self._node.stop_listening(self._subscription)
         qos = QoSProfile(depth=self._depth, reliability=policy)
-        self._subscription = self._node.listen(kind, topic, self._take, qos)
+        self._subscription = self._node.listen(kind, topic, self._take, qos, self._wakes)
 
 
 class CameraInput:
@@ -69,7 +80,15 @@ class CameraInput:
         self._last_stamp_ns: int | None = None
         self._heard_s = time.monotonic()
         self._has_stated_assumption = False
-        node.listen(CameraInfo, "camera_info", self._take_info, qos_profile_sensor_data)
+        node.listen(
+            CameraInfo, "camera_info", self._take_info, qos_profile_sensor_data, wakes=False
+        )
+        self._joints: JointHistory | None = None
+        self._first_image_s: float | None = None
+        if (mount := node.declare(HeadSettings)).head != NO_HEAD:
+            profile = load_profile(mount.head)
+            self._joints = JointHistory(profile)
+            listen_to_joints(node, profile, mount.simulated, self._joints.add)
         self._images = ImageSubscription(node, self._take_image, self._settings.reliability)
 
     def _take_info(self, info: CameraInfo) -> None:
@@ -80,10 +99,12 @@ class CameraInput:
         self._image, self._heard_s = image, time.monotonic()
 
     def newest(self) -> Frame | None:
+        if self._first_image_s and self._settings.duration:
+            self._node.is_done = time.monotonic() - self._first_image_s > self._settings.duration
         image, self._image = self._image, None
-        if image is None:
+        if image is None or self._awaits_joints():
             return None
-        stamp_ns = stamp_of(image) or self._node.get_clock().now().nanoseconds
+        stamp_ns = stamp_of(image) or self._node.now_ns()
         if stamp_ns == self._last_stamp_ns:
             self._node.warn(
                 f"dropped an image on {self._images.topic}: its stamp is the last one's"
@@ -96,7 +117,14 @@ class CameraInput:
             self._node.warn(f"dropped an image on {self._images.topic}: {error}")
             return None
         self._last_stamp_ns, self._node.frame_id = stamp_ns, image.header.frame_id
-        return Frame(stamp_ns, pixels, self._camera(size_of(pixels)))
+        rotation = np.eye(3) if self._joints is None else self._joints.rotation_at(stamp_ns)
+        return Frame(stamp_ns, pixels, self._camera(size_of(pixels)), rotation)
+
+    def _awaits_joints(self) -> bool:
+        """Only briefly. Starting without them would make the first report look like a turn."""
+        self._first_image_s = self._first_image_s or time.monotonic()
+        is_missing = self._joints is not None and not self._joints
+        return is_missing and time.monotonic() - self._first_image_s < _FIRST_JOINTS_S
 
     def _camera(self, size: tuple[int, int]) -> Camera:
         camera = calibrated_camera(self._info, size) if self._info else None

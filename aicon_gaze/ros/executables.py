@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -12,7 +13,12 @@ from aicon_gaze.ros.transport import transport_variables
 
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
 """The process that started this node, if the node is to end with it."""
-_OWN_CLASSES = {"video": "video_node.VideoNode", "recorder": "recorder_node.RecorderNode"}
+_OWN_CLASSES = {
+    "head": "head_node.HeadNode",
+    "recorder": "recorder_node.RecorderNode",
+    "sim_head": "sim_head_node.SimHeadNode",
+    "video": "video_node.VideoNode",
+}
 _NICENESS = {"encoder": 10, "global_segmentation": 10, "recorder": 10}
 """Slow work yields to the gaze loop."""
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -27,6 +33,8 @@ def main(name: str) -> None:
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
+    from aicon_gaze.ros.spin import spin
+
     module, kind = _OWN_CLASSES.get(name, "box_node.BoxNode").split(".")
     node_class = getattr(import_module(f"aicon_gaze.ros.{module}"), kind)
     # rclpy's own handlers would interrupt a node in the middle of writing a file.
@@ -35,7 +43,7 @@ def main(name: str) -> None:
         node = node_class(name)
         os.nice(_NICENESS.get(name, 0))
         try:
-            _spin(node)
+            spin(node, _stop_condition())
         finally:
             node.finish()
             node.destroy_node()
@@ -47,22 +55,12 @@ def main(name: str) -> None:
             signal.signal(number, signal.SIG_IGN)
 
 
-def _spin(node: Any) -> None:
-    from rclpy.executors import SingleThreadedExecutor
-
+def _stop_condition() -> Callable[[], bool]:
     stops: list[int] = []
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda received, _: stops.append(received))
     supervisor = int(os.environ.get(SUPERVISOR_VARIABLE, 0))
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
-    while not (stops or node.is_done or (supervisor and os.getppid() != supervisor)):
-        taken = node.messages_taken
-        executor.spin_once(timeout_sec=node.idle_s())
-        while taken != node.messages_taken and not stops:
-            taken = node.messages_taken
-            executor.spin_once(timeout_sec=0)
-        node.work()
+    return lambda: bool(stops or (supervisor and os.getppid() != supervisor))
 
 
 def __getattr__(name: str) -> Any:

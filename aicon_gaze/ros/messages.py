@@ -15,6 +15,7 @@ from aicon_gaze.core.clock import NS_PER_S
 from aicon_gaze.core.errors import GazeError
 
 _ENCODINGS: dict[str, tuple[type, int]] = {
+    "mono8": (np.uint8, 1),
     "rgb8": (np.uint8, 3),
     "16UC1": (np.uint16, 1),
     "32FC1": (np.float32, 1),

@@ -3,13 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
@@ -25,6 +24,15 @@ from aicon_gaze.ros.topics import CHANNELS
 S = TypeVar("S", bound=Settings)
 READY_QOS = QoSProfile(depth=32, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _WARNING_INTERVAL_S = 10.0
+_START_S, _FIRST_FRAME_S = 60.0, 4.0
+"""While the graph starts, missing input shows in the diagnostics but not in the log."""
+
+
+@dataclass
+class _Periodic:
+    period_s: float
+    callback: Callable[[], None]
+    due_s: float = 0.0
 
 
 class GazeNode(Node):
@@ -33,7 +41,9 @@ class GazeNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name, namespace=NAMESPACE)
         self.is_done = False
-        self.messages_taken = 0
+        self.waking: list[Any] = []
+        """The subscriptions whose messages end a wait. The others are read at the next chance."""
+        self.ready_nodes: set[str] = set()
         self.frame_id = ""
         """The camera's optical frame, as the inputs name it."""
         self.counts: Counter[str] = Counter()
@@ -42,7 +52,10 @@ class GazeNode(Node):
         self._warned_s: dict[str, float] = {}
         self._ready = self.create_publisher(String, "ready", READY_QOS)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self._ready_timer = self.every(0.1, self._announce_if_ready)
+        self._periodic: list[_Periodic] = []
+        self._quiet_until_s = time.monotonic() + _START_S
+        self.listen(String, "ready", self._take_ready, READY_QOS, wakes=False)
+        self.every(0.1, self._announce_if_ready)
         self.every(1.0, self._report)
 
     def work(self) -> None:
@@ -62,9 +75,19 @@ class GazeNode(Node):
     def figures(self) -> Mapping[str, float]:
         return self.counts
 
-    def every(self, period_s: float, callback: Callable[[], None]) -> Any:
-        """A timer that also runs while simulated time stands still."""
-        return self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    def now_ns(self) -> int:
+        return self.get_clock().now().nanoseconds
+
+    def every(self, period_s: float, callback: Callable[[], None]) -> None:
+        """Like a timer, but it also runs while simulated time stands still."""
+        self._periodic.append(_Periodic(period_s, callback))
+
+    def run_periodic(self) -> None:
+        now_s = time.monotonic()
+        for periodic in self._periodic:
+            if now_s >= periodic.due_s:
+                periodic.due_s = now_s + periodic.period_s
+                periodic.callback()
 
     def warn(self, message: str) -> None:
         """Log a warning, but not the same one over and over."""
@@ -95,20 +118,27 @@ class GazeNode(Node):
         own = self.declare(group, load_parameters(settings.preset))
         return settings, load_parameters(settings.preset, own.model_dump())
 
-    def listen(self, kind: type, topic: str, take: Callable[[Any], None], qos: Any) -> Any:
+    def listen(
+        self, kind: type, topic: str, take: Callable[[Any], None], qos: Any, wakes: bool = True
+    ) -> Any:
         """Subscribe. A message that `take` refuses is dropped and counted."""
 
         def guarded(message: Any) -> None:
-            self.messages_taken += 1
             try:
                 take(message)
             except GazeError as error:
                 self.counts["malformed_messages"] += 1
                 self.warn(f"dropped a message on {self.resolve_topic_name(topic)}: {error}")
 
-        return self.create_subscription(kind, topic, guarded, qos)
+        subscription = self.create_subscription(kind, topic, guarded, qos)
+        self.waking += [subscription] * wakes
+        return subscription
 
-    def read(self, signal: str, receive: Callable[[str, Any], None]) -> None:
+    def stop_listening(self, subscription: Any) -> None:
+        self.waking = [other for other in self.waking if other is not subscription]
+        self.destroy_subscription(subscription)
+
+    def read(self, signal: str, receive: Callable[[str, Any], None], wakes: bool = True) -> None:
         channel = CHANNELS[signal]
         waiting: dict[int, dict[str, Any]] = {}
 
@@ -126,8 +156,9 @@ class GazeNode(Node):
             elif len(waiting) > channel.depth:
                 del waiting[next(iter(waiting))]
 
+        *_, last = channel.topics
         for topic, kind in channel.topics.items():
-            self.listen(kind, topic, partial(take, topic), channel.depth)
+            self.listen(kind, topic, partial(take, topic), channel.depth, wakes and topic == last)
 
     def offer(self, signal: str, readers: int) -> None:
         """Make a signal's publishers. The node is ready once `readers` have subscribed."""
@@ -145,16 +176,21 @@ class GazeNode(Node):
             for publisher, message in zip(publishers, messages, strict=True):
                 publisher.publish(message)
 
-    def is_connected(self) -> bool:
-        return all(pub.get_subscription_count() >= readers for pub, readers in self._expected)
+    def _take_ready(self, name: String) -> None:
+        self.ready_nodes.add(name.data)
+        if name.data == "flow":  # every other node reads it, so all are up
+            self._quiet_until_s = min(self._quiet_until_s, time.monotonic() + _FIRST_FRAME_S)
 
     def _announce_if_ready(self) -> None:
-        if self.is_connected():
+        if self.get_name() in self.ready_nodes:
+            return
+        if all(publisher.get_subscription_count() >= count for publisher, count in self._expected):
+            self.ready_nodes.add(self.get_name())
             self._ready.publish(String(data=self.get_name()))
-            self._ready_timer.cancel()
 
     def _report(self) -> None:
-        if trouble := self.trouble():
+        trouble = self.trouble()
+        if trouble and time.monotonic() > self._quiet_until_s:
             self.warn(trouble)
         status = DiagnosticStatus(
             level=DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK,
@@ -163,5 +199,5 @@ class GazeNode(Node):
             message=trouble or "OK",
             values=[KeyValue(key=key, value=str(value)) for key, value in self.figures().items()],
         )
-        now = header(self.get_clock().now().nanoseconds, "")
+        now = header(self.now_ns(), "")
         self._diagnostics.publish(DiagnosticArray(header=now, status=[status]))

@@ -6,6 +6,7 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 
+from aicon_gaze.core.clock import seconds
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Frame
 from aicon_gaze.graph.declaration import BOXES
@@ -38,20 +39,24 @@ class RecorderNode(GazeNode):
             render=settings.render,
             overwrite=settings.overwrite,
         )
-        self._clip = ClipResults(self._results, settings.clip, observers=1)
+        self._clip = ClipResults(self._results, settings.clip, 1, settings.has_head)
+        self._duration_s = settings.duration
+        self._first_ns: int | None = None
+        self._is_closed = False
         self._pending: OrderedDict[int, dict[str, Any]] = OrderedDict()
         self._latest: dict[str, Any] = {}
         self._nodes: dict[str, dict[str, float]] = {}
         keep_libraries_single_threaded()
         for signal in ("flow", "gaze", "gaze_state", "saccades", "objects"):
-            self.read(signal, self._receive)
-        self.listen(DiagnosticArray, "/diagnostics", self._take_figures, 32)
+            self.read(signal, self._receive, wakes=signal == "objects")
+        self.listen(DiagnosticArray, "/diagnostics", self._take_figures, 32, wakes=False)
         self._images: OrderedDict[int, Any] = OrderedDict()
         if settings.render:
             Overlay().draw([made_up_signals(0)])
-            ImageSubscription(self, self._take_image, "auto", depth=_SETTLING_FRAMES)
+            ImageSubscription(self, self._take_image, "auto", _SETTLING_FRAMES, wakes=False)
 
     def _receive(self, signal: str, value: Any) -> None:
+        self._first_ns = self._first_ns or value.stamp_ns
         self._pending.setdefault(value.stamp_ns, {})[signal] = value
 
     def _take_image(self, image: Any) -> None:
@@ -68,6 +73,9 @@ class RecorderNode(GazeNode):
     def work(self) -> None:
         while len(self._pending) > _SETTLING_FRAMES:
             self._write_oldest()
+        elapsed_s = seconds(max(self._pending, default=0) - (self._first_ns or 0))
+        if 0 < self._duration_s < elapsed_s:
+            self.finish()
 
     def _write_oldest(self) -> None:
         stamp_ns, signals = self._pending.popitem(last=False)
@@ -85,6 +93,11 @@ class RecorderNode(GazeNode):
         self._clip.add([signals])
 
     def finish(self) -> None:
+        if self._is_closed:
+            return
+        self._is_closed = True
+        for subscription in list(self.subscriptions):
+            self.stop_listening(subscription)
         while self._pending:
             self._write_oldest()
         self._clip.close()

@@ -4,8 +4,10 @@ from typing import Literal
 
 from aicon_gaze.core.camera import ASSUMED_FOV_DEG, MAX_FOV_DEG
 from aicon_gaze.core.settings import Settings, setting
+from aicon_gaze.head.profile import NO_HEAD
 
 NAMESPACE = "aicon_gaze"
+SIMULATED_HEAD = "tiago"
 
 
 class ModelSettings(Settings):
@@ -13,14 +15,29 @@ class ModelSettings(Settings):
     seed: int = setting(0, "Seed of the random numbers.", ge=0, lt=2**63)
 
 
-class CameraSettings(Settings):
+class LensSettings(Settings):
+    fov_deg: float = setting(
+        ASSUMED_FOV_DEG, "Horizontal field of view, where no calibration gives one.", "deg",
+        gt=0, le=MAX_FOV_DEG,
+    )  # fmt: skip
+
+
+class CameraSettings(LensSettings):
     reliability: Literal["auto", "reliable", "best_effort"] = setting(
         "auto", "QoS of the image subscription; auto follows the camera's."
     )
-    fov_deg: float = setting(
-        ASSUMED_FOV_DEG, "Horizontal field of view where no calibration gives one.", "deg",
-        gt=0, le=MAX_FOV_DEG,
-    )  # fmt: skip
+    duration: float = setting(0.0, "End this long after the first image; 0 for never.", "s", ge=0)
+
+
+class HeadSettings(Settings):
+    head: str = setting(NO_HEAD, "The head's profile, by name or path; none for a fixed camera.")
+    simulated: bool = setting(False, "Use the simulated head's topics, under sim/.")
+
+
+class SimHeadSettings(LensSettings):
+    head: str = setting(SIMULATED_HEAD, "The profile of the head to simulate, by name or path.")
+    world: str = setting("", "An equirectangular image or video; empty for the built-in world.")
+    seed: int = setting(0, "Arranges the built-in world.", ge=0, lt=2**63)
 
 
 class SourceSettings(Settings):
@@ -28,11 +45,8 @@ class SourceSettings(Settings):
     wait_for: str = setting("", "Nodes that must be ready before the first frame, with commas.")
 
 
-class VideoSettings(Settings):
+class VideoSettings(LensSettings):
     video: str = setting("", "A video, folder of frames or still image, played in a loop.")
-    fov_deg: float = setting(
-        ASSUMED_FOV_DEG, "Its horizontal field of view.", "deg", gt=0, le=MAX_FOV_DEG
-    )
 
 
 class RecorderSettings(Settings):
@@ -40,3 +54,5 @@ class RecorderSettings(Settings):
     clip: str = setting("camera", "The clip's name in the results.")
     render: bool = setting(True, "Also write the video with gaze and object outlines.")
     overwrite: bool = setting(False, "Replace earlier results in that folder.")
+    has_head: bool = setting(False, "Add a strip of the surroundings to the video.")
+    duration: float = setting(0.0, "Stop writing after this long; 0 for never.", "s", ge=0)

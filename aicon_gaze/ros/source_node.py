@@ -3,13 +3,12 @@
 import time
 
 from sensor_msgs.msg import CameraInfo, Image
-from std_msgs.msg import String
 
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.clock import nanoseconds
 from aicon_gaze.ros.messages import camera_info, header, image_message
-from aicon_gaze.ros.node import READY_QOS, GazeNode
+from aicon_gaze.ros.node import GazeNode
 from aicon_gaze.ros.settings import SourceSettings
 
 OPTICAL_FRAME = "camera_optical_frame"
@@ -25,7 +24,6 @@ class SourceNode(GazeNode):
         self._awaited = {name.strip() for name in settings.wait_for.split(",") if name.strip()}
         self._images = self.create_publisher(Image, "image_raw", 2)
         self._infos = self.create_publisher(CameraInfo, "camera_info", 2)
-        self.listen(String, "ready", lambda ready: self._awaited.discard(ready.data), READY_QOS)
         self._start_s: float | None = None
         self._next_s = 0.0
         self.start_ns = 0
@@ -45,11 +43,11 @@ class SourceNode(GazeNode):
         self._duration_s = min(self._duration_s or elapsed_s, elapsed_s)
 
     def work(self) -> None:
-        if self._awaited:
+        if self._awaited - self.ready_nodes:
             return
         if self._start_s is None:
             self._start_s = time.monotonic() + _SETTLE_S
-            self.start_ns = self.get_clock().now().nanoseconds + nanoseconds(_SETTLE_S)
+            self.start_ns = self.now_ns() + nanoseconds(_SETTLE_S)
             self.get_logger().info("all nodes are ready")
         elapsed_s = time.monotonic() - self._start_s
         if self._duration_s and self._next_s >= self._duration_s:
@@ -61,6 +59,3 @@ class SourceNode(GazeNode):
         if self._start_s is None or 0 < self._duration_s <= self._next_s:
             return 0.05
         return min(max(self._start_s + self._next_s - time.monotonic(), 0), 0.2)
-
-    def figures(self) -> dict[str, float]:
-        return {**self.counts, "nodes_awaited": len(self._awaited)}

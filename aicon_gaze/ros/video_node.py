@@ -1,11 +1,9 @@
 """A video file as a camera."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from aicon_gaze.core.clock import PAPER_STEP_S, nanoseconds, seconds
-from aicon_gaze.core.signals import Frame
-from aicon_gaze.io.clips import Clip, open_clip
+from aicon_gaze.core.clock import nanoseconds, seconds
+from aicon_gaze.io.clips import Clip, looped
 from aicon_gaze.io.frames import Viewing
 from aicon_gaze.ros.settings import VideoSettings
 from aicon_gaze.ros.source_node import SourceNode
@@ -17,7 +15,7 @@ class VideoNode(SourceNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         settings = self.declare(VideoSettings)
-        self._frames = _looped(Clip(name, Path(settings.video), Viewing(fov_deg=settings.fov_deg)))
+        self._frames = looped(Clip(name, Path(settings.video), Viewing(fov_deg=settings.fov_deg)))
         self._due_ns = 0
         _, self._frame = next(self._frames)
 
@@ -28,13 +26,3 @@ class VideoNode(SourceNode):
         interval_ns, self._frame = next(self._frames)
         self._due_ns += interval_ns
         return seconds(self._due_ns)
-
-
-def _looped(clip: Clip) -> Iterator[tuple[int, Frame]]:
-    """Each frame with the time since the one before, for ever."""
-    interval_ns = nanoseconds(PAPER_STEP_S)
-    while True:
-        last_ns = 0
-        for frame in open_clip(clip).frames:
-            interval_ns, last_ns = frame.stamp_ns - last_ns or interval_ns, frame.stamp_ns
-            yield interval_ns, frame

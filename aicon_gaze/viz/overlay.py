@@ -11,6 +11,7 @@ import numpy as np
 from aicon_gaze.core.arrays import Array, kernel, resize_image, resize_labels
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.clock import seconds
+from aicon_gaze.viz.mosaic import Mosaic
 
 PALETTE = np.array(
     [(230, 159, 0), (86, 180, 233), (0, 158, 115), (240, 228, 66), (0, 114, 178), (213, 94, 0),
@@ -24,7 +25,10 @@ _TRAIL_S = 0.6
 
 
 class Overlay:
-    def __init__(self) -> None:
+    def __init__(self, with_mosaic: bool = False) -> None:
+        """`with_mosaic` adds a strip of the surroundings, for a camera that turns."""
+        self._with_mosaic = with_mosaic
+        self._mosaic: Mosaic | None = None
         self._trail: deque[tuple[int, Array]] = deque()
         """The first observer's recent directions in the world."""
         self._size: tuple[int, int] | None = None
@@ -52,7 +56,12 @@ class Overlay:
         for start, end in pairwise(points):
             cv2.line(picture, start, end, _WHITE, unit, cv2.LINE_AA)
         _mark(picture, points[-1], 12 * unit, unit, _WHITE)
-        return picture
+        if not self._with_mosaic:
+            return picture
+        self._mosaic = self._mosaic or Mosaic(camera.width)
+        if "saccades" in first:
+            self._mosaic.add_look(self._trail[-1][1])
+        return np.vstack([picture, self._mosaic.draw(frame)])
 
 
 def _point(camera: Camera, ray: Array) -> tuple[int, int]:

@@ -1,0 +1,32 @@
+"""Losing interest in what has been looked at. The paper's model has no such term."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from aicon_gaze.decision.candidates import Candidates
+
+_LEARNING_S = 0.1
+_NEGLIGIBLE = 0.01
+
+
+class Habituation:
+    def __init__(self, strength: float, recovery_s: float) -> None:
+        self._strength = strength
+        self._recovery_s = recovery_s
+        self._familiarity: dict[int, float] = {}
+
+    def update(self, foveated_id: int, interval_s: float) -> None:
+        kept = math.exp(-interval_s / self._recovery_s)
+        self._familiarity = {
+            number: kept * level
+            for number, level in self._familiarity.items()
+            if level > _NEGLIGIBLE
+        }
+        novelty = 1 - self._familiarity.get(foveated_id, 0)
+        self._familiarity[foveated_id] = 1 - novelty * math.exp(-interval_s / _LEARNING_S)
+
+    def apply(self, candidates: Candidates) -> Candidates:
+        levels = np.array([self._familiarity.get(number, 0) for number in candidates.ids.tolist()])
+        return replace(candidates, drift=candidates.drift * (1 - self._strength * levels))

@@ -1,0 +1,69 @@
+"""A strip of all that a head has seen, with its present view and the places that it looked at."""
+
+import math
+from collections import deque
+
+import cv2
+import numpy as np
+
+from aicon_gaze.core.arrays import Array, resize_image
+from aicon_gaze.core.camera import azimuth_elevation, direction_at
+from aicon_gaze.core.signals import Frame
+
+_WIDTH_DEG = 220
+_HEIGHT_SHARE = 0.36
+_UNSEEN_GREY = 24
+_DIMMED = 0.7
+_LOOK, _WHITE = (240, 228, 66), (255, 255, 255)
+
+
+class Mosaic:
+    def __init__(self, width: int) -> None:
+        height = 2 * math.ceil(_HEIGHT_SHARE * width / 2)
+        self._px_per_rad = width / math.radians(_WIDTH_DEG)
+        self._centre = np.array([width - 1, height - 1]) / 2
+        angles = np.meshgrid(
+            self._centre[0] - np.arange(width), self._centre[1] - np.arange(height)
+        )
+        self._directions = direction_at(*np.divide(angles, self._px_per_rad)).astype(np.float32)
+        self._seen = np.full((height, width, 3), _UNSEEN_GREY, np.uint8)
+        self._looks: deque[Array] = deque(maxlen=100)
+
+    def add_look(self, direction: Array) -> None:
+        self._looks.append(self._place(direction))
+
+    def draw(self, frame: Frame) -> Array:
+        camera = frame.camera
+        shrink = min(1, self._px_per_rad / camera.fx)
+        width, height = (max(2, round(side * shrink)) for side in camera.size)
+        small = camera.resized((width, height))
+        corners = np.array(
+            [(0, 0), (width - 1, 0), (width - 1, height - 1), (0, height - 1), (0, 0)]
+        )
+        rim = np.linspace(corners[:-1], corners[1:], 8, axis=1).reshape(-1, 2)
+        outline = self._place(small.ray(rim) @ frame.rotation.T)
+        # A view across the seam behind the head lies outside the strip.
+        is_shown = np.ptp(outline[:, 0]) < math.pi * self._px_per_rad
+        (left, top), (right, bottom) = outline.min(0).clip(0), (outline.max(0) + 1).clip(0)
+        box = np.s_[top:bottom, left:right]
+        if is_shown and self._seen[box].size:
+            to_pixels = small.matrix @ frame.rotation.T
+            projected = cv2.transform(self._directions[box], to_pixels)
+            self._seen[box] = cv2.remap(
+                resize_image(frame.pixels, small.size),
+                projected[..., :2] / np.maximum(projected[..., 2:], 1e-3),
+                None,  # type: ignore[call-overload]
+                cv2.INTER_LINEAR,
+                dst=self._seen[box].copy(),
+                borderMode=cv2.BORDER_TRANSPARENT,
+            )
+        strip = cv2.convertScaleAbs(self._seen, alpha=_DIMMED)
+        for look in self._looks:
+            cv2.circle(strip, look.tolist(), 2, _LOOK, cv2.FILLED, cv2.LINE_AA)
+        if is_shown:
+            cv2.polylines(strip, [outline], True, _WHITE, 1, cv2.LINE_AA)
+        return strip
+
+    def _place(self, directions: Array) -> Array:
+        angles = np.stack(azimuth_elevation(directions), axis=-1)
+        return np.rint(self._centre - angles * self._px_per_rad).astype(np.int32)

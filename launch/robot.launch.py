@@ -1,0 +1,8 @@
+"""The graph on a real camera, and with head:=NAME on a real head."""
+
+from aicon_gaze.ros.launching import launch_description
+from aicon_gaze.ros.plans import RobotArguments, robot_plan
+
+
+def generate_launch_description():
+    return launch_description(RobotArguments, robot_plan)
