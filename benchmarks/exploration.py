@@ -32,18 +32,18 @@ ZONE_DEG = (85, 22)  # the baselines are told where the objects can be
 INHIBITION_SIGMA_DEG, INHIBITION_S = 7, 30
 OWN_ID_IOU = 0.3
 VISIT_FRAMES = 10
-BASELINE_PATIENCE_S = 120
+PATIENCE_S = 120
 
 
-def model(loop, parameters, seed, duration_s):
-    for (signals,) in Lockstep(parameters, Options(seed=seed)).run(loop.frames(duration_s)):
+def model(loop, parameters, seed):
+    for (signals,) in Lockstep(parameters, Options(seed=seed)).run(loop.frames(PATIENCE_S)):
         yield signals
 
 
 def looks(loop, choose):
     """Hold each direction that `choose(frame)` gives for one look."""
     direction, due_s = np.array([0.0, 0.0, 1.0]), LOOK_S
-    for frame in loop.frames(BASELINE_PATIENCE_S):
+    for frame in loop.frames(PATIENCE_S):
         now_s, choice = seconds(frame.stamp_ns), choose(frame)
         if now_s >= due_s:
             direction, due_s = choice(), now_s + LOOK_S
@@ -53,21 +53,21 @@ def looks(loop, choose):
         yield {"frame": frame, "gaze": Gaze(frame.stamp_ns, ray)}
 
 
-def random_looks(loop, parameters, seed, duration_s):
+def random_looks(loop, parameters, seed):
     rng = np.random.default_rng(seed)
     return looks(
         loop, lambda _: lambda: direction_at(*np.radians(rng.uniform(-1, 1, 2) * ZONE_DEG))
     )
 
 
-def sweep(loop, parameters, seed, duration_s):
+def sweep(loop, parameters, seed):
     columns = np.arange(-ZONE_DEG[0], ZONE_DEG[0] + 1, 10)
     rows = enumerate([0, -8, 8, -16, 16, -4, 4, -12, 12, -20, 20])
     path = itertools.cycle([(x, y) for row, y in rows for x in columns[:: (-1) ** row]])
     return looks(loop, lambda _: lambda: direction_at(*np.radians(next(path))))
 
 
-def saliency_peak(loop, parameters, seed, duration_s):
+def saliency_peak(loop, parameters, seed):
     runners = [Runner(BOXES[name], parameters, seed) for name in ("flow", "encoder", "saliency")]
     visited = []
 
@@ -141,7 +141,7 @@ def trial(policy, seed, duration_s, overrides, moving):
     parameters = load_parameters("head", profile.model_settings(is_commanded=True) | overrides)
     loop = ClosedLoop(SimulatedHead(profile, world, fov_deg=60))
     identities, frames_on, on_any, found_s = IdentityScore(), Counter(), [], np.inf
-    for index, signals in enumerate(POLICIES[policy](loop, parameters, seed, duration_s)):
+    for index, signals in enumerate(POLICIES[policy](loop, parameters, seed)):
         keep_libraries_single_threaded()
         loop.follow(signals["gaze"])
         camera, masks = signals["frame"].camera, loop.sight.masks

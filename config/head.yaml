@@ -1,9 +1,22 @@
 # For a camera on a head, which explores a place rather than watching a screen.
 # `sim` and `robot` choose it by themselves when they have a head.
+
+# Turns reveal new things all the time, so key frames are cheap and frequent.
+sam_size: 256
+sam_prompts: 20
+mask_quality_share: 0.6
+semantic_insertion: 0.3
+appearance_insertion: 0.01
+motion_insertion: 0.01
+boundary_threshold: 0.3
+min_object_area: 150
+
+saliency_scale: absolute
+sensitivity_sigma: 35
+threshold: 3.5
+noise: 0.05
+u_min: 0.7
+habituation: 0.97
 memory_s: 40
-curiosity: 0.3
-habituation: 0.95
-sensitivity_sigma: 40
-saliency_exponent: 0.5
-threshold: 4
-noise: 0.15
+curiosity: 0.8
+recognition: true

@@ -2,8 +2,9 @@
 key_frame_interval_s: 0
 low_level_interval_s: 0
 low_level_scale: 0.7  # 0.35 of the frame, on a grid of half its size
-flow_quality: medium
+flow_resolution: full
 sam_size: 384
+sam_prompts: 32
 ids_follow_flow: false
 
 threshold: 4.0

@@ -60,14 +60,15 @@ def train(
     rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=sum(map(len, plan)))
     for batches in plan:
         for batch in batches:
-            log_density = readout(torch.from_numpy(np.stack([examples[i].features for i in batch])))
+            logits = readout(torch.from_numpy(np.stack([examples[i].features for i in batch])))
             target = torch.from_numpy(np.stack([targets[i] for i in batch]))
             optimiser.zero_grad()
-            _loss(log_density.flatten(1), target.flatten(1)).backward()
+            _loss(logits.flatten(1).log_softmax(1), target.flatten(1)).backward()
             optimiser.step()
             rates.step()
         on_epoch()
-    return readout.eval()
+    readout.eval().calibrate(example.features for example in examples)
+    return readout
 
 
 def _loss(log_density: Tensor, target: Tensor) -> Tensor:

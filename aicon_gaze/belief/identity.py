@@ -6,6 +6,7 @@ from itertools import cycle
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from aicon_gaze.belief.recognition import Likeness
 from aicon_gaze.core.arrays import Array, kernel
 from aicon_gaze.core.labels import ID_COUNT
 from aicon_gaze.core.warp import warp
@@ -25,6 +26,11 @@ class Identities:
         self._counts = [1] * HISTORY
         self._numbers = cycle(range(1, ID_COUNT))
 
+    @property
+    def latest(self) -> Array:
+        """The ID of each region of the last map."""
+        return self._ids[0]
+
     def move(self, sources: Array) -> None:
         self._past = warp(self._past, sources)
 
@@ -39,13 +45,16 @@ class Identities:
         self._past.ravel()[cells] = region_of[ids]
         return warp(last, (self._past & np.uint64(MAX_REGIONS - 1)).astype(np.int32))
 
-    def assign(self, regions: Array) -> Array:
+    def assign(self, regions: Array, likeness: Likeness | None = None) -> Array:
         """Turn regions numbered from 1 into an object map."""
         ids = np.zeros(regions.max() + 1, np.uint16)
         past_ids = self._ids[:, : max(self._counts)]
-        known, columns = np.unique(past_ids, return_inverse=True)
+        known = np.union1d(past_ids, likeness.ids) if likeness else np.unique(past_ids)
         shared = _overlap_and_push(regions.ravel(), self._past.ravel(), len(ids), past_ids.shape[1])
-        scores = _scores(shared, columns.reshape(past_ids.shape), self._discount)[1:, 1:]
+        scores = _scores(shared, np.searchsorted(known, past_ids), len(known), self._discount)
+        if likeness:
+            scores[:, np.searchsorted(known, likeness.ids)] += likeness.scores
+        scores = np.maximum(scores[1:, 1:], 0)
         rows, matches = linear_sum_assignment(scores, maximize=True)
         overlapping = scores[rows, matches] > 0
         ids[rows[overlapping] + 1] = known[matches[overlapping] + 1]
@@ -86,10 +95,10 @@ def _overlap_and_push(regions: Array, past: Array, count: int, past_count: int) 
 
 
 @kernel
-def _scores(shared: Array, columns: Array, discount: float) -> Array:
+def _scores(shared: Array, columns: Array, known: int, discount: float) -> Array:
     """Eq. 15 for each region and known ID, whose column `columns[age, past region]` gives."""
     _, count, past_count = shared.shape
-    scores = np.zeros((count, columns.max() + 1))
+    scores = np.zeros((count, known))
     for age in range(HISTORY):
         past_areas = np.zeros(past_count, np.int32)
         for region in range(count):

@@ -36,3 +36,4 @@ class FilterParameters(Settings):
     )  # fmt: skip
     id_discount: float = setting(0.2, "β, the discount on each older map (Eq. 15).", gt=0, le=1)
     ids_follow_flow: bool = setting(True, "Carry past object maps along the flow before matching.")
+    recognition: bool = setting(False, "Also match IDs by colour, to objects seen at any time.")

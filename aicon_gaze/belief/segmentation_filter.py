@@ -8,11 +8,13 @@ from aicon_gaze.belief.identity import Identities
 from aicon_gaze.belief.marginal import regions, uncertainty
 from aicon_gaze.belief.parameters import FilterParameters
 from aicon_gaze.belief.particles import Measurement, ParticleSet
+from aicon_gaze.belief.recognition import Recognition
 from aicon_gaze.belief.surroundings import Surroundings
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import PAPER_STEP_S, seconds
 from aicon_gaze.core.signals import Flow, Map, Saccades
+from aicon_gaze.core.warp import UNSEEN, warp
 
 CUES = ("appearance", "motion", "semantic", "foveated")
 """In the order of insertion: a later cue paints over an earlier one."""
@@ -40,30 +42,40 @@ class SegmentationFilter:
         """The particles that start as a copy of each cue, whenever it first arrives."""
         self._last: tuple[Flow, Array] | None = None
         """The last frame that was worked on, and its objects."""
+        self._blank: Array | None = None
+        """The cells that a turn has revealed and nothing is known about, if there are any."""
+        self._recognition = Recognition(trail) if parameters.recognition else None
         self._surroundings: Surroundings | None = None
         self._saccade_ns: int | None = None
         self.particles: ParticleSet
         self._identities: Identities
 
-    def step(self, saccades: Sequence[Saccades], **cues: Sequence[Map]) -> dict[str, object]:
+    def step(
+        self,
+        saccades: Sequence[Saccades],
+        view: Sequence[Map],
+        saliency: Sequence[Map],
+        **cues: Sequence[Map],
+    ) -> dict[str, object]:
         parameters, flow = self._parameters, self._trail.flow
         self._saccade_ns = saccades[-1].stamp_ns if saccades else self._saccade_ns
         steps = self._predict()
         present = self._present(cues)
-        self.particles.measure(
-            [
-                self._measurement(cue, labels, steps)
-                for cue, labels in present.items()
-                if (
-                    (labels != labels.max()) & (labels != _UNKNOWN)
-                ).any()  # Eq. 12 needs a boundary
-            ]
-        )
+        # Eq. 12 has no value for a cue without a boundary.
+        telling = {cue: labels for cue, labels in present.items() if _has_boundary(labels)}
+        witness = next((cue for cue in _FOUNDING_CUES if cue in present), None)
+        measurements = {cue: self._measurement(cue, telling[cue], steps) for cue in telling}
+        if witness in measurements:
+            self._found_blank(measurements[witness])
+        self.particles.measure(list(measurements.values()))
         likelihood = self.particles.boundary_likelihood()
         parts = regions(likelihood, parameters.boundary_threshold, parameters.min_object_area)
-        objects, doubt = self._identities.assign(parts), uncertainty(likelihood)
+        likeness = self._recognition and self._recognition.compare(parts, view, saliency)
+        objects, doubt = self._identities.assign(parts, likeness), uncertainty(likelihood)
+        if self._recognition and likeness:
+            self._recognition.learn(self._identities.latest)
         self._last = flow, objects
-        if witness := next((cue for cue in _FOUNDING_CUES if cue in present), None):
+        if witness:
             np.copyto(doubt, 1, where=present[witness] == _UNKNOWN)
         return {"objects": Map(flow.stamp_ns, objects), "uncertainty": Map(flow.stamp_ns, doubt)}
 
@@ -82,10 +94,31 @@ class SegmentationFilter:
         if self._parameters.ids_follow_flow or is_turning:
             self._identities.move(sources)
         if is_turning:
-            self._surroundings = self._surroundings or Surroundings(flow.grid)
-            cells, ids = self._surroundings.turn(objects, flow.grid, before.rotation, flow.rotation)
-            self.particles.redraw(self._identities.recall(cells, ids), cells)
+            self._turn(before, objects, sources)
+        elif self._blank is not None:
+            self._blank = warp(self._blank, sources)
         return seconds(flow.stamp_ns - before.stamp_ns) / PAPER_STEP_S
+
+    def _turn(self, before: Flow, objects: Array, sources: Array) -> None:
+        """What a turn reveals starts as it was last seen, or else as one blank region."""
+        flow = self._trail.flow
+        blank = np.zeros(objects.shape, bool) if self._blank is None else self._blank
+        self._surroundings = self._surroundings or Surroundings(flow.grid)
+        cells, ids = self._surroundings.turn(
+            objects * ~blank, flow.grid, before.rotation, flow.rotation
+        )
+        self._blank = warp(blank, sources, fill=True)
+        self._blank.flat[cells] = False
+        revealed = np.concatenate([np.flatnonzero(sources == UNSEEN), cells])
+        self.particles.redraw(self._identities.recall(cells, ids) * ~self._blank, revealed)
+
+    def _found_blank(self, cue: Measurement) -> None:
+        """The first cue to see a blank region is all that is known there: every particle takes it."""
+        if self._blank is not None:
+            cue.taken[cue.labels[self._blank]] = True
+            cue.taken[_NO_SEGMENT] = False
+            self._blank &= cue.labels == _UNKNOWN
+            self._blank = self._blank if self._blank.any() else None
 
     def _present(self, arrived: dict[str, Sequence[Map]]) -> dict[str, Array]:
         """The cues that apply to this frame, with their labels raised to make room for unknown."""
@@ -104,3 +137,7 @@ class SegmentationFilter:
             taken[:, self._to_found.pop(cue)] = True
         taken[_NO_SEGMENT] = False
         return Measurement(labels, taken, self._importance[cue] * steps)
+
+
+def _has_boundary(labels: Array) -> bool:
+    return bool(((labels != labels.max()) & (labels != _UNKNOWN)).any())

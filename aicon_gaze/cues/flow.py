@@ -12,10 +12,6 @@ from aicon_gaze.core.signals import Flow, Frame, Map
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam import input_size
 
-_DIS_PRESETS = {
-    "fast": cv2.DISOPTICAL_FLOW_PRESET_FAST,
-    "medium": cv2.DISOPTICAL_FLOW_PRESET_MEDIUM,
-}
 _DIS_MIN_SIDE = 96  # DIS refuses or crashes on pictures much smaller than its pyramid
 _MAX_GRID_ASPECT = 4
 _FAR_PX = 1e4
@@ -32,7 +28,11 @@ class FlowEstimator:
 
     def __init__(self, parameters: CueParameters) -> None:
         self._parameters = parameters
-        self._dis = cv2.DISOpticalFlow.create(_DIS_PRESETS[parameters.flow_quality])
+        self._dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+        self._dis.setFinestScale({"half": 1, "full": 0}[parameters.flow_resolution])
+        self._dis.setGradientDescentIterations(10)
+        # Refinement smooths flow across outlines, so that carried masks fall behind their objects.
+        self._dis.setVariationalRefinementIterations(0)
         self._last: tuple[Flow, Array] | None = None
 
     def step(self, frame: Sequence[Frame]) -> dict[str, object]:

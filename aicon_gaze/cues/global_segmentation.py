@@ -42,6 +42,6 @@ class GlobalSegmentation:
     def _semantic(self, features: Array) -> Array:
         if self._segmented is None or features is not self._segmented[0]:
             grid = self._upright.size(self._trail.flow.grid.size)
-            labels = semantic_segments(self._sam, features, grid, self._parameters.sam_prompts)
+            labels = semantic_segments(self._sam, features, grid, self._parameters)
             self._segmented = features, self._upright.undo(labels)
         return self._segmented[1]

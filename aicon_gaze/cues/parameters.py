@@ -10,7 +10,9 @@ class CueParameters(Settings):
         240, "Rows of the grid that the model works on; fewer if the input has fewer.", "px",
         ge=32, le=720,
     )  # fmt: skip
-    flow_quality: Literal["fast", "medium"] = setting("fast", "The preset of OpenCV's DIS flow.")
+    flow_resolution: Literal["half", "full"] = setting(
+        "half", "Of the flow's search, relative to the grid."
+    )
     low_level_scale: float = setting(
         0.5, "Size of the appearance and motion cues' input, relative to the grid.", ge=0.1, le=1
     )
@@ -21,7 +23,7 @@ class CueParameters(Settings):
         1.0, "Longest time between SAM's key frames; 0 for every frame.", "s", ge=0, le=10
     )
     key_frame_change: float = setting(
-        0.2, "Share of the view that flow cannot explain at which a key frame comes early.",
+        0.1, "Share of the view that flow cannot explain at which a key frame comes early.",
         gt=0, le=1,
     )  # fmt: skip
     sam_model: str = setting(
@@ -30,7 +32,16 @@ class CueParameters(Settings):
     sam_size: int = setting(
         320, "Side of the square whose area SAM's input has.", "px", ge=128, le=1024
     )
-    sam_prompts: int = setting(32, "Most points tried for one semantic cue.", ge=1, le=1024)
+    sam_prompts: int = setting(24, "Most points tried for one semantic cue.", ge=1, le=1024)
+    mask_quality_share: float = setting(
+        0.0,
+        "Of SAM's masks at a point, the largest with this share of the best score is taken.",
+        ge=0,
+        le=1,
+    )
+    saliency_scale: Literal["frame", "absolute"] = setting(
+        "frame", "Scale each frame's maximum to 1, or leave an empty view without a salient spot."
+    )
     saliency_weights: str = setting(
         "", "A readout written by `train-saliency`; empty for the one in the package."
     )

@@ -18,6 +18,7 @@ class PromptedSegmentation:
 
     def __init__(self, parameters: CueParameters, trail: Trail) -> None:
         self._sam = load_sam(parameters.sam_model, parameters.device)
+        self._quality_share = parameters.mask_quality_share
         self._trail = trail
         self._upright = Upright(parameters.image_rotation_deg)
         self._key_cells = Carried(trail, fill=UNSEEN)
@@ -52,7 +53,7 @@ class PromptedSegmentation:
         self._prompted_for = occasion
         row, column = divmod(key_cells[cell], width)
         point = (np.array([[column, row]]) + 0.5) / size
-        logits = whole_object(self._sam.prompt(self._key.features, point)[0])
+        logits = whole_object(self._sam.prompt(self._key.features, point)[0], self._quality_share)
         mask = np.zeros(key_cells.shape, bool) if logits is None else to_mask(logits, size)
         return {"foveated": Map(flow.stamp_ns, warp(mask.astype(np.uint16), key_cells))}
 

@@ -1,5 +1,6 @@
 """The small network that reads saliency off SAM's embedding."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,8 @@ PACKAGED_WEIGHTS = Path(__file__).parent / "data" / "saliency.safetensors"
 DETAIL = 4
 """Cells of the saliency map along one side of a feature cell."""
 _WIDTH = 64
+_HALF_SALIENT = 2.0
+"""Absolute saliency is 1/2 at e² times a typical picture's mean density."""
 
 
 def _convolution(dilation: int) -> nn.Conv2d:
@@ -43,19 +46,25 @@ class Readout(nn.Module):
         self.output = nn.Sequential(nn.Conv2d(_WIDTH, DETAIL**2, 1), nn.PixelShuffle(DETAIL))
 
     def forward(self, features: Tensor) -> Tensor:
-        """Turn (batch, rows, columns, channels) into the log density of fixations."""
+        """Turn (batch, rows, columns, channels) into the log density of fixations, up to a shift."""
         hidden = self.reduce(features[..., :COARSE_CHANNELS].float().permute(0, 3, 1, 2))
         for layer in self.surround:
             hidden = hidden + layer(hidden)
-        logits = self.output(hidden)[:, 0]
-        return logits.flatten(1).log_softmax(1).view(logits.shape)
+        return self.output(hidden)[:, 0]
 
     @torch.inference_mode()
-    def saliency(self, features: Array, size: Size) -> Array:
-        """F, with its maximum at 1."""
-        density = self(torch.tensor(features[None, ..., :COARSE_CHANNELS]))[0].exp().numpy()
-        smooth = np.maximum(cv2.resize(density, size, interpolation=cv2.INTER_CUBIC), 0)
-        return smooth / smooth.max()
+    def saliency(self, features: Array, size: Size, is_absolute: bool = False) -> Array:
+        """F: the density with its maximum at 1, or on one scale for all views."""
+        logits = self(torch.tensor(features[None, ..., :COARSE_CHANNELS]))[0]
+        coarse = logits.sigmoid() if is_absolute else (logits - logits.max()).exp()
+        smooth = np.maximum(cv2.resize(coarse.numpy(), size, interpolation=cv2.INTER_CUBIC), 0)
+        return np.minimum(smooth, 1) if is_absolute else smooth / smooth.max()
+
+    @torch.no_grad()
+    def calibrate(self, features: Iterable[Array]) -> None:
+        """Fix the shift, which training leaves free, by the mean density of typical pictures."""
+        levels = [self(torch.tensor(picture[None])).exp().mean().log() for picture in features]
+        self.output.get_parameter("0.bias").sub_(torch.stack(levels).mean() + _HALF_SALIENT)
 
 
 @cache

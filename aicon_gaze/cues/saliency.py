@@ -8,13 +8,14 @@ from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.readout import load_readout
 from aicon_gaze.cues.upright import Upright
 
-_UNSEEN_SALIENCY = 0.05
-"""About the mean of a map, for what has come into view since the key frame."""
+_UNSEEN_SALIENCY = 0.01
+"""About that of a background, for what has come into view since the key frame."""
 
 
 class Saliency:
     def __init__(self, parameters: CueParameters, trail: Trail) -> None:
         self._readout = load_readout(parameters.saliency_weights)
+        self._is_absolute = parameters.saliency_scale == "absolute"
         self._trail = trail
         self._upright = Upright(parameters.image_rotation_deg)
         self._map = Carried(trail, fill=_UNSEEN_SALIENCY)
@@ -23,7 +24,10 @@ class Saliency:
         flow = self._trail.flow
         size = self._upright.size(flow.grid.size)
         fresh = [
-            Map(key.stamp_ns, self._upright.undo(self._readout.saliency(key.features, size)))
+            Map(
+                key.stamp_ns,
+                self._upright.undo(self._readout.saliency(key.features, size, self._is_absolute)),
+            )
             for key in embedding[-1:]
         ]
         saliency = self._map.update(fresh)

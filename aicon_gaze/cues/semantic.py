@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array, Size
+from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam.model import Readings, Sam
 
 _BATCH = 4
@@ -15,13 +16,14 @@ _MIN_QUALITY = 0.3
 _MIN_STABILITY = 0.6
 
 
-def whole_object(readings: Readings) -> Array | None:
+def whole_object(readings: Readings, quality_share: float) -> Array | None:
     """The logits of the largest sound reading. SAM's best-scored one is often just a part."""
     logits = readings.logits
     area = np.count_nonzero(logits > 0, axis=(1, 2))
     core = np.count_nonzero(logits > 1, axis=(1, 2))
     halo = np.count_nonzero(logits > -1, axis=(1, 2))
     sound = (readings.quality >= _MIN_QUALITY) | (core >= _MIN_STABILITY * halo)
+    sound &= readings.quality >= quality_share * readings.quality.max()
     area[~sound | (area > _MAX_COVER * logits[0].size)] = 0
     return logits[area.argmax()] if area.any() else None
 
@@ -30,9 +32,10 @@ def to_mask(logits: Array, grid: Size) -> Array:
     return cv2.resize(logits, grid, interpolation=cv2.INTER_LINEAR) > 0
 
 
-def semantic_segments(sam: Sam, features: Array, grid: Size, max_prompts: int) -> Array:
+def semantic_segments(sam: Sam, features: Array, grid: Size, parameters: CueParameters) -> Array:
     """Label the objects of a key frame from 1, leaving 0 where SAM finds none."""
     rows, columns = 4 * features.shape[0], 4 * features.shape[1]
+    max_prompts = parameters.sam_prompts
     untried = np.ones((rows, columns), np.uint8)
     found: list[tuple[Array, Array]] = []
     for spent in range(0, max_prompts, _BATCH):
@@ -40,7 +43,7 @@ def semantic_segments(sam: Sam, features: Array, grid: Size, max_prompts: int) -
         if not len(points):
             break
         for readings in sam.prompt(features, (points + 0.5) / (columns, rows)):
-            logits = whole_object(readings)
+            logits = whole_object(readings, parameters.mask_quality_share)
             if logits is None:
                 continue
             mask = logits > 0

@@ -15,7 +15,11 @@ from aicon_gaze.decision.sensitivity import Outlook, feature_map, gaussian, lift
 _MOST_OBJECTS = 256
 _SMALLER_WHEN_CUT = 0.8
 _PLACE_STEP_DEG = 25.0
-_HORIZON_SIGMA_DEG = 15.0
+_FAR_PULL = 0.6
+"""Even the farthest unseen place should beat a second look at something near."""
+_SEEN_BEYOND_DEG = 15.0
+"""A head at its limit still sees this much further, through any but a long lens."""
+_HORIZON_SIGMA_DEG = 11.0
 """Floors and ceilings hold little."""
 
 
@@ -91,7 +95,7 @@ class UnseenPlaces:
     def __init__(self, parameters: DecisionParameters) -> None:
         self._parameters = p = parameters
         azimuth, elevation = np.meshgrid(
-            _spaced(-p.reach_right_deg, p.reach_left_deg),
+            _spaced(-p.reach_right_deg - _SEEN_BEYOND_DEG, p.reach_left_deg + _SEEN_BEYOND_DEG),
             _spaced(-p.reach_down_deg, p.reach_up_deg),
         )
         self._directions = direction_at(np.radians(azimuth.ravel()), np.radians(elevation.ravel()))
@@ -107,7 +111,7 @@ class UnseenPlaces:
 
     def candidates(self, outlook: Outlook) -> Candidates:
         unseen = np.minimum((outlook.time_s - self._seen_s) / self._parameters.memory_s, 1)
-        drift = self._drift * unseen * _sensitivity(self._directions, outlook)
+        drift = self._drift * unseen * lift(_sensitivity(self._directions, outlook), _FAR_PULL)
         (places,) = np.nonzero(unseen)
         return Candidates(
             ID_COUNT + places,

@@ -31,9 +31,6 @@ class DecisionParameters(Settings):
         ge=0,
         le=360,
     )
-    saliency_exponent: float = setting(
-        1.0, "Below 1, lesser objects stand a better chance against the most salient.", gt=0, le=4
-    )
     habituation: float = setting(
         0.0, "Share of its drift that a foveated object loses.", ge=0, le=1
     )

@@ -111,7 +111,9 @@ class GazeSelector:
         self._awaited, self._ray = None, flow.grid.ray(flow.grid.clip(pixel))
 
     def _candidates(self, outlook: Outlook) -> Candidates:
-        beyond = (source.candidates(outlook) for source in self._beyond_view)
+        beyond = [source.candidates(outlook) for source in self._beyond_view]
+        # The head should not turn on before it has taken in what the last turn revealed.
+        beyond = [replace(far, drift=far.drift * outlook.perceived_share**2) for far in beyond]
         return self._habituation.apply(joined([visible_candidates(outlook), *beyond]))
 
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:

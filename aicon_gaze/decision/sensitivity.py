@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array
@@ -25,9 +24,16 @@ class Outlook:
     rotation: Array = field(default_factory=lambda: np.eye(3))
 
     def sees(self, directions: Array) -> Array:
-        """Which world directions lie in the view, clear of its edges."""
-        shares = self.grid.pixel(directions @ self.rotation) / self.grid.size
-        return np.abs(shares - 0.5).max(axis=-1) < 0.45
+        """Which world directions lie in the view, clear of its edges, where the cues have been."""
+        pixels = self.grid.pixel(directions @ self.rotation)
+        columns, rows = self.grid.clip(pixels).astype(int).T
+        is_inside = np.abs(pixels / self.grid.size - 0.5).max(axis=-1) < 0.45
+        return is_inside & (self.uncertainty[rows, columns] < 1)
+
+    @property
+    def perceived_share(self) -> float:
+        """How much of the view the cues have reached. After a turn they lag behind."""
+        return float(np.mean(self.uncertainty[::8, ::8] < 1))
 
     @property
     def deg_per_px(self) -> float:
@@ -64,11 +70,6 @@ def gaussian(sigmas: Array) -> Array:
     return np.exp(-np.minimum(0.5 * sigmas**2, 25), dtype=np.float32)
 
 
-def compression(features: Array, outlook: Outlook) -> Array:
-    exponent = outlook.parameters.saliency_exponent
-    return features if exponent == 1 else cv2.pow(features, exponent)
-
-
 def feature_floor(features: Array, outlook: Outlook) -> Array:
     return lift(features, outlook.parameters.f_min)
 
@@ -91,7 +92,7 @@ def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
     return sensitivity
 
 
-FEATURE_TERMS: tuple[Term, ...] = (compression, feature_floor)
+FEATURE_TERMS: tuple[Term, ...] = (feature_floor,)
 SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread)
 
 

@@ -25,6 +25,9 @@ def _from_hub(name: str) -> Path:
         raise GazeError(f"sam_model={name!r} is neither a folder nor a name on the model hub")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.utils import logging as hub_logging
+
+    hub_logging.set_verbosity_error()  # it would log each of its retries
 
     try:
         # Asking the cache first keeps later runs off the network.
