@@ -2,6 +2,7 @@
 # `sim` and `robot` choose it by themselves when they have a head.
 
 # Turns reveal new things all the time, so key frames are cheap and frequent.
+grid_rows: 180
 sam_size: 256
 sam_prompts: 20
 mask_quality_share: 0.6

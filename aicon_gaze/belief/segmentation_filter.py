@@ -70,7 +70,7 @@ class SegmentationFilter:
         self.particles.measure(list(measurements.values()))
         likelihood = self.particles.boundary_likelihood()
         parts = regions(likelihood, parameters.boundary_threshold, parameters.min_object_area)
-        likeness = self._recognition and self._recognition.compare(parts, view, saliency)
+        likeness = self._recognition.compare(parts, view, saliency) if self._recognition else None
         objects, doubt = self._identities.assign(parts, likeness), uncertainty(likelihood)
         if self._recognition and likeness:
             self._recognition.learn(self._identities.latest)
@@ -104,16 +104,19 @@ class SegmentationFilter:
         flow = self._trail.flow
         blank = np.zeros(objects.shape, bool) if self._blank is None else self._blank
         self._surroundings = self._surroundings or Surroundings(flow.grid)
-        cells, ids = self._surroundings.turn(
+        recalled, cells = self._surroundings.turn(
             objects * ~blank, flow.grid, before.rotation, flow.rotation
         )
         self._blank = warp(blank, sources, fill=True)
         self._blank.flat[cells] = False
         revealed = np.concatenate([np.flatnonzero(sources == UNSEEN), cells])
-        self.particles.redraw(self._identities.recall(cells, ids) * ~self._blank, revealed)
+        present = self._identities.recall(cells, recalled.flat[cells]) * ~self._blank
+        # Both sides of the seam come from memory, or a wall whose ID has changed would get an edge
+        # on every frame.
+        self.particles.redraw(np.where(recalled > 0, recalled, present), revealed)
 
     def _found_blank(self, cue: Measurement) -> None:
-        """The first cue to see a blank region is all that is known there: every particle takes it."""
+        """The first cue to see a blank region is all there is to know, so all particles take it."""
         if self._blank is not None:
             cue.taken[cue.labels[self._blank]] = True
             cue.taken[_NO_SEGMENT] = False

@@ -11,6 +11,7 @@ from aicon_gaze.core.camera import Camera, azimuth_elevation
 _CELLS_PER_PLACE = 1.5
 """The panorama is coarser than the grid, so that writing cell by cell leaves no holes."""
 _MOST_ROWS = 1800
+_OVERLAP_CELLS = 4
 
 
 class Surroundings:
@@ -21,13 +22,15 @@ class Surroundings:
     def turn(self, objects: Array, grid: Camera, before: Array, now: Array) -> tuple[Array, Array]:
         """Keep the part of `objects` that leaves as the camera's rotation changes.
 
-        Return the flat indices of the cells that come into view, and the IDs last seen there.
+        Return the IDs last seen in what comes into view and just inside it, with 0 elsewhere, and
+        the flat indices of the cells among those that do come into view.
         """
-        leaving = _outside(grid, now.T @ before, margin=2)
+        leaving = np.flatnonzero(_outside(grid, now.T @ before, margin=0))
         self._ids[self._places(grid, leaving, before)] = objects.ravel()[leaving]
-        entering = _outside(grid, before.T @ now, margin=0)
-        ids = self._ids[self._places(grid, entering, now)]
-        return entering[ids > 0], ids[ids > 0]
+        nearby = np.flatnonzero(_outside(grid, before.T @ now, margin=_OVERLAP_CELLS))
+        recalled = np.zeros_like(objects)
+        recalled.flat[nearby] = self._ids[self._places(grid, nearby, now)]
+        return recalled, np.flatnonzero(_outside(grid, before.T @ now, margin=0) & (recalled > 0))
 
     def _places(self, grid: Camera, cells: Array, rotation: Array) -> tuple[Array, Array]:
         directions = grid.ray(grid.lattice().reshape(-1, 2)[cells]) @ rotation.T
@@ -40,4 +43,4 @@ def _outside(grid: Camera, turn: Array, margin: int) -> Array:
     """The cells that `turn` takes out of the view, or to within `margin` of its edge."""
     moved = cv2.perspectiveTransform(grid.lattice(), grid.homography(turn))
     low, high = margin - 0.5, np.subtract(grid.size, margin + 0.5)
-    return np.flatnonzero(cv2.inRange(moved, np.array([low, low]), high) == 0)
+    return cv2.inRange(moved, np.array([low, low]), high) == 0

@@ -46,7 +46,7 @@ class Readout(nn.Module):
         self.output = nn.Sequential(nn.Conv2d(_WIDTH, DETAIL**2, 1), nn.PixelShuffle(DETAIL))
 
     def forward(self, features: Tensor) -> Tensor:
-        """Turn (batch, rows, columns, channels) into the log density of fixations, up to a shift."""
+        """Turn (batch, rows, columns, channels) into the fixations' log density, up to a shift."""
         hidden = self.reduce(features[..., :COARSE_CHANNELS].float().permute(0, 3, 1, 2))
         for layer in self.surround:
             hidden = hidden + layer(hidden)

@@ -111,10 +111,13 @@ class GazeSelector:
         self._awaited, self._ray = None, flow.grid.ray(flow.grid.clip(pixel))
 
     def _candidates(self, outlook: Outlook) -> Candidates:
-        beyond = [source.candidates(outlook) for source in self._beyond_view]
-        # The head should not turn on before it has taken in what the last turn revealed.
-        beyond = [replace(far, drift=far.drift * outlook.perceived_share**2) for far in beyond]
-        return self._habituation.apply(joined([visible_candidates(outlook), *beyond]))
+        candidates = visible_candidates(outlook)
+        if self._beyond_view:
+            beyond = (source.candidates(outlook) for source in self._beyond_view)
+            candidates = joined([candidates, *beyond])
+            # The head should not turn on before it has taken in what the last turn revealed.
+            candidates = replace(candidates, drift=candidates.drift * outlook.perceived_share**2)
+        return self._habituation.apply(candidates)
 
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:
         """Race up to the present. No evidence accumulates during a saccade (ν in Eq. 8)."""

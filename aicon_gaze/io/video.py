@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array, Size
@@ -75,7 +76,7 @@ class VideoWriter:
 
     def __init__(self, path: Path, size: Size) -> None:
         self._container = av.open(str(path.absolute()), "w", options={"movflags": "+faststart"})
-        options = {"preset": "superfast", "crf": "23", "bf": "0"}
+        options = {"preset": "ultrafast", "crf": "23", "bf": "0"}
         self._stream: Any = self._container.add_stream("libx264", _FALLBACK_FPS, options)
         self._stream.width, self._stream.height = size
         self._stream.pix_fmt = "yuv420p"
@@ -88,7 +89,7 @@ class VideoWriter:
         self._first_ns = stamp_ns if self._first_ns is None else self._first_ns
         ticks = round((stamp_ns - self._first_ns) * _WRITTEN_TICKS_PER_S / NS_PER_S)
         self._ticks = max(ticks, self._ticks + 1)
-        frame = av.VideoFrame.from_ndarray(pixels, format="rgb24")
+        frame = av.VideoFrame.from_ndarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2YUV_I420), "yuv420p")
         frame.pts, frame.time_base = self._ticks, Fraction(1, _WRITTEN_TICKS_PER_S)
         self._container.mux(self._stream.encode(frame))
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 
+from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import seconds
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.signals import Frame
+from aicon_gaze.core.signals import Frame, Map
 from aicon_gaze.graph.declaration import BOXES
 from aicon_gaze.graph.parameters import Parameters
 from aicon_gaze.graph.threads import keep_libraries_single_threaded
@@ -44,7 +45,8 @@ class RecorderNode(GazeNode):
         self._first_ns: int | None = None
         self._is_closed = False
         self._pending: OrderedDict[int, dict[str, Any]] = OrderedDict()
-        self._latest: dict[str, Any] = {}
+        self._trail = Trail()
+        self._objects = Carried(self._trail)
         self._nodes: dict[str, dict[str, float]] = {}
         keep_libraries_single_threaded()
         for signal in ("flow", "gaze", "gaze_state", "saccades", "objects"):
@@ -80,15 +82,20 @@ class RecorderNode(GazeNode):
     def _write_oldest(self) -> None:
         stamp_ns, signals = self._pending.popitem(last=False)
         image = self._images.pop(stamp_ns, None)
-        # A node that is behind skips frames: its last output stands in.
-        self._latest.update(
-            (name, signals[name]) for name in ("flow", "objects") if name in signals
-        )
-        signals = self._latest | signals
-        if not {"flow", "gaze", "gaze_state"} <= signals.keys():
+        flow = signals.get("flow")
+        if flow is None:
+            return
+        if not (self._trail and flow.follows(self._trail.flow)):
+            self._trail = Trail()
+            self._objects = Carried(self._trail)
+        self._trail.extend([flow])
+        # A filter that is behind skips frames, and its last objects stand in.
+        objects = self._objects.update([signals["objects"]] if "objects" in signals else [])
+        if objects is not None:
+            signals["objects"] = Map(stamp_ns, objects)
+        if not {"gaze", "gaze_state"} <= signals.keys():
             return
         if image is not None:
-            flow = signals["flow"]
             signals["frame"] = Frame(stamp_ns, decode_picture(image), flow.camera, flow.rotation)
         self._clip.add([signals])
 

@@ -12,7 +12,7 @@ from aicon_gaze.ros.node import GazeNode
 from aicon_gaze.ros.settings import SourceSettings
 
 OPTICAL_FRAME = "camera_optical_frame"
-_SETTLE_S = 0.4
+_SETTLE_S = 0.3
 """For subscribers to follow the camera's QoS before the first frame, and to finish the last."""
 
 

@@ -42,20 +42,20 @@ class Overlay:
             self._size = width, height
         camera = frame.camera.resized(self._size)
         picture = resize_image(frame.pixels, self._size).copy()
-        unit = max(1, round(camera.height / 300))
+        unit = max(1, round(camera.height / 400))
         if "objects" in first:
             objects = resize_labels(first["objects"].values, self._size)
             _outline(picture, objects, first["gaze_state"].object_id, unit, PALETTE)
         for number, signals in enumerate(observers[1:]):
             colour = tuple(PALETTE[number % len(PALETTE)].tolist())
-            _mark(picture, _point(camera, signals["gaze"].ray), 4 * unit, unit, colour)
+            _mark(picture, _point(camera, signals["gaze"].ray), 6 * unit, unit, colour)
         self._trail.append((frame.stamp_ns, frame.rotation @ first["gaze"].ray))
         while not 0 <= seconds(frame.stamp_ns - self._trail[0][0]) <= _TRAIL_S:
             self._trail.popleft()
         points = [_point(camera, frame.rotation.T @ direction) for _, direction in self._trail]
         for start, end in pairwise(points):
             cv2.line(picture, start, end, _WHITE, unit, cv2.LINE_AA)
-        _mark(picture, points[-1], 8 * unit, unit, _WHITE)
+        _mark(picture, points[-1], 12 * unit, unit, _WHITE)
         if not self._with_mosaic:
             return picture
         self._mosaic = self._mosaic or Mosaic(camera.width)
@@ -72,7 +72,7 @@ def _point(camera: Camera, ray: Array) -> tuple[int, int]:
 def _mark(
     picture: Array, centre: tuple[int, int], radius: int, unit: int, colour: tuple[int, ...]
 ) -> None:
-    cv2.circle(picture, centre, radius, _BLACK, 3 * unit, cv2.LINE_AA)
+    cv2.circle(picture, centre, radius, _BLACK, 4 * unit, cv2.LINE_AA)
     cv2.circle(picture, centre, radius, colour, unit + 1, cv2.LINE_AA)
 
 
