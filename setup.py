@@ -15,7 +15,10 @@ NODES = [
     "head",
     "sim_head",
     "video",
+    "player",
+    "virtual_camera",
     "recorder",
+    "bag_recorder",
 ]
 
 setup(
@@ -24,9 +27,9 @@ setup(
     description="Makes a camera look around as a person does.",
     license="MIT",
     python_requires=">=3.10",
-    packages=[*find_packages(include=["aicon_gaze*"]), "aicon_gaze.config"],
-    package_dir={"aicon_gaze.config": "config"},
-    package_data={"": ["*.yaml", "heads/*", "data/*", "py.typed"]},
+    packages=[*find_packages(include=["aicon_gaze*"]), "aicon_gaze.config", "aicon_gaze.rosbags"],
+    package_dir={"aicon_gaze.config": "config", "aicon_gaze.rosbags": "rosbags"},
+    package_data={"": ["*.yaml", "heads/*", "data/*", "demo/*", "py.typed"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/aicon_gaze"]),
         ("share/aicon_gaze", ["package.xml"]),
@@ -35,6 +38,10 @@ setup(
     install_requires=[
         "av>=14.1",
         "huggingface-hub",
+        "jinja2",
+        "lz4",
+        "matplotlib>=3.8",
+        "mcap",
         "numba>=0.61",
         "numpy>=1.24",
         "opencv-contrib-python-headless>=4.8",
@@ -43,18 +50,21 @@ setup(
         "pydantic>=2.7",
         "pyyaml",
         "rich",
+        "rosbags>=0.11",
         "rosbags-image",
         "safetensors",
         "scipy>=1.10",
         "torch>=2.4",
         "transformers>=5",
         "typer>=0.15",
+        "zstandard",
     ],
     extras_require={
         "ros": [
             "ros-rclpy[fastrtps]",
             "ros-diagnostic-msgs",
             "ros-geometry-msgs",
+            "ros-rosgraph-msgs",
             "ros-sensor-msgs",
             "ros-std-srvs",
             "ros-trajectory-msgs",

@@ -11,9 +11,11 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 import pandas as pd
 
+from aicon_gaze.analysis.accuracy import OWN_ID_IOU
 from aicon_gaze.core.arrays import resize_labels
 from aicon_gaze.core.camera import direction_at
 from aicon_gaze.core.clock import seconds
+from aicon_gaze.core.labels import labels_at_edge
 from aicon_gaze.core.signals import Gaze
 from aicon_gaze.graph.declaration import BOXES
 from aicon_gaze.graph.lockstep import Lockstep, Options
@@ -30,7 +32,6 @@ FOVEATION_FRAMES = 3
 LOOK_S = 0.3  # of the baselines, counted from when the target is in view
 ZONE_DEG = (85, 22)  # the baselines are told where the objects can be
 INHIBITION_SIGMA_DEG, INHIBITION_S = 7, 30
-OWN_ID_IOU = 0.3
 VISIT_FRAMES = 10
 PATIENCE_S = 120
 
@@ -107,7 +108,7 @@ class IdentityScore:
     def add(self, masks, objects):
         truth = resize_labels(masks, objects.shape[::-1])
         visible = set(np.unique(truth).tolist()) - {0}
-        cut = set(np.concatenate([*truth[[0, -1]], *truth.T[[0, -1]]]).tolist())
+        cut = set(labels_at_edge(truth).tolist())
         self._gone |= self.visits.keys() - visible
         for label in visible - cut:
             if label in self._gone or label not in self.visits:

@@ -6,23 +6,16 @@ Usage: python benchmarks/segmentation.py DAVIS_FOLDER [--preset NAME] [--set KEY
 import argparse
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pandas as pd
 
-from aicon_gaze.core.arrays import resize_labels
+from aicon_gaze.analysis.accuracy import best_matches
 from aicon_gaze.graph.lockstep import Lockstep, Options
 from aicon_gaze.graph.parameters import load_parameters, parse_assignments
 from aicon_gaze.graph.threads import available_cores
 from aicon_gaze.io.clips import list_clips, open_clip
 from aicon_gaze.io.frames import Viewing
-
-
-def best_object(objects, mask):
-    areas = np.bincount(objects.ravel())
-    shared = np.bincount(objects[mask], minlength=len(areas))
-    overlaps = shared / np.maximum(areas + mask.sum() - shared, 1)
-    return overlaps.argmax(), overlaps.max()
+from aicon_gaze.io.images import read_labels
 
 
 def score(clip, masks, parameters):
@@ -31,8 +24,8 @@ def score(clip, masks, parameters):
     for step, file in zip(
         lockstep.run(open_clip(clip).frames), sorted(masks.iterdir()), strict=False
     ):
-        mask = resize_labels(cv2.imread(str(file), 0), step[0]["flow"].grid.size) > 127
-        best.append([best_object(signals["objects"].values, mask) for signals in step])
+        mask = read_labels(file)
+        best.append([best_matches(signals["objects"].values, mask)[255] for signals in step])
     ids, overlaps = np.transpose(best, (2, 0, 1))
     return {
         "IoU": overlaps.mean(),

@@ -6,6 +6,7 @@ grid_rows: 180
 sam_size: 256
 sam_prompts: 20
 mask_quality_share: 0.6
+steady_masks: true
 semantic_insertion: 0.3
 appearance_insertion: 0.01
 motion_insertion: 0.01

@@ -1,7 +1,8 @@
 """The graph with a simulated head, or on a video file."""
 
+from aicon_gaze.ros.arguments import SimArguments
 from aicon_gaze.ros.launching import launch_description
-from aicon_gaze.ros.plans import SimArguments, sim_plan
+from aicon_gaze.ros.plans import sim_plan
 
 
 def generate_launch_description():

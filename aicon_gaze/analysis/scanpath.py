@@ -53,6 +53,7 @@ class Scanpath:
         self.foveations: list[FoveationRow] = []
         self.frames = 0
         self._first_ns = self._last_ns = 0
+        self._frame_ns = nanoseconds(PAPER_STEP_S)
         self._last_px = np.zeros(2)
         self._open: _Foveation
 
@@ -63,6 +64,12 @@ class Scanpath:
         if not self.frames:
             self._first_ns = gaze.stamp_ns
             self._open = _Foveation(gaze.stamp_ns, pixel, 0)
+        elif gaze.stamp_ns <= self._last_ns:  # a bag starts again, and the table's time goes on
+            end_ns = self._end_foveation()
+            self._first_ns += gaze.stamp_ns - end_ns
+            self._open = _Foveation(gaze.stamp_ns, pixel, 0)
+        else:
+            self._frame_ns = gaze.stamp_ns - self._last_ns
         for saccade in signals["saccades"].events if "saccades" in signals else ():
             self._add_saccade(camera, saccade)
         self._open.total_px += pixel
@@ -78,13 +85,16 @@ class Scanpath:
         )
 
     def finish(self) -> list[FoveationRow]:
-        """End the last foveation when the last frame leaves the screen."""
         if self.frames:
-            span_ns = self._last_ns - self._first_ns
-            frame_ns = span_ns // (self.frames - 1) if span_ns else nanoseconds(PAPER_STEP_S)
-            if self._last_ns + frame_ns > self._open.start_ns:
-                self.foveations.append(self._close(self._last_ns + frame_ns, self._last_px))
+            self._end_foveation()
         return self.foveations
+
+    def _end_foveation(self) -> int:
+        """End it when the last frame leaves the screen, and return that time."""
+        end_ns = self._last_ns + self._frame_ns
+        if end_ns > self._open.start_ns:
+            self.foveations.append(self._close(end_ns, self._last_px))
+        return end_ns
 
     def _add_saccade(self, camera: Camera, saccade: Saccade) -> None:
         origin, landing = camera.pixel(saccade.origin), camera.pixel(saccade.landing)

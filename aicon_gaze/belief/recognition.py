@@ -11,6 +11,7 @@ import numpy as np
 from aicon_gaze.core.arrays import Array, kernel, resize_labels
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import seconds
+from aicon_gaze.core.labels import labels_at_edge
 from aicon_gaze.core.signals import Map
 
 _LEVELS = 8
@@ -20,7 +21,7 @@ _MIN_SALIENCY = 0.1
 """The mean that a region needs to be worth knowing. Walls and floors all look alike."""
 _ALIKE, _UNLIKE = 0.75, 0.3
 """Bhattacharyya coefficients between colour histograms."""
-_BONUS = 6.0
+_BONUS = 8.0
 """For a perfect match. Eq. 15 gives at most 1 / (1 - β)."""
 _NEAR_DEG, _SPEED_DEG_S = 12.0, 15.0
 """An object is looked for this far from where it was, and further as time passes."""
@@ -32,6 +33,7 @@ _RECORD = np.dtype(
         ("colours", np.float32, _COLOURS),
         ("direction", float, 3),
         ("seen_s", float),
+        ("is_whole", bool),
     ]
 )
 
@@ -67,7 +69,8 @@ class Recognition:
         seen["colours"], seen["seen_s"] = histograms / mass, seconds(flow.stamp_ns)
         seen["direction"] = flow.grid.ray(centres / mass) @ flow.rotation.T
         self._is_distinct = mass[:, 0] > _MIN_SALIENCY * np.maximum(areas, 1)
-        self._is_distinct[np.concatenate([*regions[[0, -1]], *regions.T[[0, -1]]])] = False
+        seen["is_whole"] = True
+        seen["is_whole"][labels_at_edge(regions)] = False
 
         known = self._records
         similarity = np.sqrt(seen["colours"]) @ np.sqrt(known["colours"]).T
@@ -75,7 +78,7 @@ class Recognition:
         reach_deg = _NEAR_DEG + _SPEED_DEG_S * (seconds(flow.stamp_ns) - known["seen_s"])
         match = np.maximum(similarity - _ALIKE, 0) / (1 - _ALIKE) * (apart_deg < reach_deg)
         # Among things that look the same, the nearest is it.
-        scores = _BONUS * np.sqrt(match) * (1 - apart_deg / 360) - _BONUS * (similarity < _UNLIKE)
+        scores = _BONUS * match * (1 - apart_deg / 360) - _BONUS * (similarity < _UNLIKE)
         return Likeness(known["id"], scores)
 
     def learn(self, ids: Array) -> None:
@@ -83,11 +86,14 @@ class Recognition:
         seen = self._regions[self._is_distinct]
         seen["id"] = ids[: len(self._is_distinct)][self._is_distinct]
         _, own, old = np.intersect1d(seen["id"], self._records["id"], return_indices=True)
-        before, now = self._records["colours"][old], seen["colours"][own]
-        # A region that has swallowed a neighbour must not change what the object looks like.
-        is_alike = np.sqrt(before * now).sum(axis=1, keepdims=True) > _ALIKE
-        rate = min(self._trail.interval_s / _LEARNING_S, 1)
-        seen["colours"][own] = before + is_alike * rate * (now - before)
+        before, now = self._records[old], seen[own]
+        # Once seen whole, an object's look is not changed by a part of it, nor by a region that
+        # has swallowed a neighbour.
+        is_alike = np.sqrt(before["colours"] * now["colours"]).sum(axis=1) > _ALIKE
+        rate = min(self._trail.interval_s / _LEARNING_S, 1) * (is_alike & now["is_whole"])
+        rate = np.where(before["is_whole"], rate, 1)[:, None]
+        seen["colours"][own] = before["colours"] + rate * (now["colours"] - before["colours"])
+        seen["is_whole"][own] |= before["is_whole"]
         self._records = np.concatenate([seen, np.delete(self._records, old)])[:_MOST_OBJECTS]
 
     def _colour_bins(self, view: Map) -> Map:

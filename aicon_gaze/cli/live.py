@@ -2,28 +2,26 @@
 
 import os
 import shlex
-from typing import Any, TypeVar
+from typing import Any
 
-from aicon_gaze.ros.plans import LiveArguments, RobotArguments, SimArguments, robot_plan, sim_plan
+from aicon_gaze.ros.arguments import ReplayArguments, RobotArguments, SimArguments
+from aicon_gaze.ros.plans import replay_plan, robot_plan, sim_plan
 from aicon_gaze.ros.supervisor import require_ros, supervise
 from aicon_gaze.ros.transport import on_this_machine
 
-A = TypeVar("A", bound=LiveArguments)
+_JOBS: dict[str, Any] = {
+    "sim": (SimArguments, sim_plan),
+    "robot": (RobotArguments, robot_plan),
+    "replay": (ReplayArguments, replay_plan),
+}
 
 
-def run_sim(options: dict[str, Any]) -> None:
-    arguments = _arguments(SimArguments, options)
-    supervise(sim_plan(arguments), arguments.namespace, on_this_machine(os.environ))
-
-
-def run_robot(options: dict[str, Any]) -> None:
-    arguments = _arguments(RobotArguments, options)
-    supervise(robot_plan(arguments), arguments.namespace, os.environ)
-
-
-def _arguments(kind: type[A], options: dict[str, Any]) -> A:
-    """The launch arguments that a command's options stand for."""
+def run_live(job: str, options: dict[str, Any]) -> None:
+    """`options` are the launch file's arguments, with None for their defaults."""
     require_ros()
+    kind, plan = _JOBS[job]
     given = {name: value for name, value in options.items() if value is not None}
     given["set"] = shlex.join(given.pop("assignments", []))
-    return kind.checked(given, "bad option")
+    arguments = kind.checked(given, "bad option")
+    environment = os.environ if job == "robot" else on_this_machine(os.environ)
+    supervise(plan(arguments), arguments.namespace, environment)

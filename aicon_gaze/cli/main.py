@@ -35,6 +35,20 @@ Head = Annotated[
     Option(metavar="NAME|FILE", help="tiago, hsr, flir_ptu, ros2_control, a YAML file or none."),
 ]
 LiveRender = Annotated[bool, Option(help="Write the video with gaze and object outlines there.")]
+SaveMaps = Annotated[
+    bool, Option("--save-maps", help="Write objects, uncertainty and saliency as PNG.")
+]
+Record = Annotated[bool, Option("--record", help="Record inputs, gaze and commands in OUT/bag.")]
+RecordMaps = Annotated[bool, Option("--record-maps", help="Record that bag with all maps too.")]
+Topic = Annotated[
+    str | None, Option(metavar="NAME", help="A bag's image topic, if it has several.")
+]
+BagHead = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FILE", help="The head whose joint states a bag holds; else found by name."
+    ),
+]
 Namespace = Annotated[str | None, Option(help="The nodes' namespace; aicon_gaze by default.")]
 
 
@@ -44,7 +58,7 @@ def run(
         list[Path],
         Argument(
             metavar="INPUT...",
-            help="Videos, folders of frames, still images or a clips.csv.",
+            help="Videos, folders of frames, still images, bags or a clips.csv.",
             readable=False,
         ),
     ],
@@ -63,9 +77,9 @@ def run(
     start: Annotated[
         str | None, Option(metavar="X,Y", help="The first gaze in pixels; else anywhere.")
     ] = None,
-    save_maps: Annotated[
-        bool, Option("--save-maps", help="Write objects, uncertainty and saliency as PNG.")
-    ] = False,
+    topic: Topic = None,
+    head: BagHead = None,
+    save_maps: SaveMaps = False,
     render: Annotated[
         bool, Option("--render", help="Write each clip with gaze and object outlines.")
     ] = False,
@@ -85,7 +99,9 @@ def run(
     parameters = load_parameters(preset, overrides)
     threads = available_cores() if threads is None else threads
     options = Options(observers, seed, threads, _point(start) if start else None)
-    clips = list_clips(inputs, Viewing(fps, px_per_deg, fov_deg, duration, max_frames))
+    clips = list_clips(
+        inputs, Viewing(fps, px_per_deg, fov_deg, duration, max_frames, topic or "", head or "")
+    )
     outputs = {"render": render, "save_maps": save_maps, "overwrite": overwrite}
     if not run_clips(clips, out, preset, parameters, options, **outputs):
         raise typer.Exit(1)
@@ -112,6 +128,9 @@ def sim(
     fov_deg: FovDeg = None,
     out: LiveOut = None,
     render: LiveRender = True,
+    save_maps: SaveMaps = False,
+    record: Record = False,
+    record_maps: RecordMaps = False,
     overwrite: Overwrite = False,
     preset: LivePreset = None,
     assignments: Assignments = None,
@@ -122,10 +141,7 @@ def sim(
 
     Without --out, the first minute is saved in a new folder under out/.
     """
-    given = dict(locals())
-    from aicon_gaze.cli.live import run_sim
-
-    run_sim(given)
+    _live("sim", locals())
 
 
 @app.command()
@@ -134,10 +150,14 @@ def robot(
     image_topic: Annotated[
         str | None, Option(metavar="NAME", help="The camera's images, if not the profile's.")
     ] = None,
+    use_sim_time: Annotated[bool, Option("--use-sim-time", help="Follow /clock.")] = False,
     duration: LiveDuration = None,
     fov_deg: FovDeg = None,
     out: LiveOut = None,
     render: LiveRender = True,
+    save_maps: SaveMaps = False,
+    record: Record = False,
+    record_maps: RecordMaps = False,
     overwrite: Overwrite = False,
     preset: LivePreset = None,
     assignments: Assignments = None,
@@ -145,10 +165,55 @@ def robot(
     namespace: Namespace = None,
 ) -> None:
     """Run the ROS 2 nodes on a real camera. With --head, they move that head."""
-    given = dict(locals())
-    from aicon_gaze.cli.live import run_robot
+    _live("robot", locals())
 
-    run_robot(given)
+
+@app.command()
+def replay(
+    bag: Annotated[str | None, Argument(help="A bag's folder or file; else the demo bag.")] = None,
+    topic: Topic = None,
+    head: BagHead = None,
+    rate: Annotated[float | None, Option(help="The speed of playback; 1 by default.")] = None,
+    loop: Annotated[bool, Option("--loop", help="Start again at the end.")] = False,
+    duration: LiveDuration = None,
+    fov_deg: FovDeg = None,
+    out: LiveOut = None,
+    render: LiveRender = True,
+    save_maps: SaveMaps = False,
+    record: Record = False,
+    record_maps: RecordMaps = False,
+    overwrite: Overwrite = False,
+    preset: LivePreset = None,
+    assignments: Assignments = None,
+    seed: Seed = 0,
+    namespace: Namespace = None,
+) -> None:
+    """Play a bag through the ROS 2 nodes, on this machine only. No head is commanded.
+
+    Without --out, the first minute is saved in a new folder under out/.
+    """
+    _live("replay", locals())
+
+
+def _live(job: str, options: dict[str, object]) -> None:
+    from aicon_gaze.cli.live import run_live
+
+    run_live(job, options)
+
+
+@app.command()
+def evaluate(
+    runs: Annotated[list[Path], Argument(metavar="RUN_DIR...", help="The --out of each run.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the figures and the report.")],
+    masks: Annotated[
+        Path | None, Option(metavar="DIR", help="True masks: CLIP/*.png, one for each frame.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Set runs side by side, in metrics.json and report.html."""
+    from aicon_gaze.cli.evaluate import evaluate
+
+    evaluate(runs, out, masks, overwrite)
 
 
 @app.command()

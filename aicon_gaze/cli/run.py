@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def run_clips(
                 errors[clip.name] = _report(error)
                 continue
             # Outside the guards: weights that fail to load would fail for every clip.
-            lockstep = Lockstep(parameters, options, times)
+            lockstep = Lockstep(_as_mounted(parameters, opened), options, times)
             for assumption in opened.assumptions:
                 if assumption not in stated:
                     stated.add(assumption)
@@ -62,6 +63,12 @@ def run_clips(
     return not errors
 
 
+def _as_mounted(parameters: Parameters, opened: OpenClip) -> Parameters:
+    if not (opened.bag and opened.bag.profile):
+        return parameters
+    return parameters.model_copy(update=opened.bag.profile.model_settings(is_commanded=False))
+
+
 def _report(error: GazeError) -> str:
     say_error(error)
     return str(error)
@@ -70,7 +77,14 @@ def _report(error: GazeError) -> str:
 def _run_clip(
     clip: Clip, opened: OpenClip, lockstep: Lockstep, results: Results, observers: int
 ) -> None:
-    details = {"file": str(clip.path), **asdict(clip.viewing), "assumed": opened.assumptions}
+    details: dict[str, Any] = {
+        "file": str(clip.path),
+        **asdict(clip.viewing),
+        "assumed": opened.assumptions,
+    }
+    if bag := opened.bag:
+        details |= {"topic": bag.images.name, "head": bag.head, "has_head": bool(bag.profile)}
+        details["masks_bag"] = str(clip.path.absolute()) if bag.masks else ""
     with (
         progress_bar() as progress,
         closing(ClipResults(results, clip.name, observers, **details)) as clip_results,

@@ -115,7 +115,7 @@ class Camera:
 
     def lattice(self) -> Array:
         """Every pixel's own position, (height, width, 2)."""
-        return _lattice(self.width, self.height)
+        return lattice(self.width, self.height)
 
     def turn_flow(self, back: Array) -> Array:
         """The flow that a still world shows when `back` takes present rays to earlier ones."""
@@ -123,7 +123,7 @@ class Camera:
 
 
 @lru_cache(maxsize=8)
-def _lattice(width: int, height: int) -> Array:
+def lattice(width: int, height: int) -> Array:
     return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
 
 

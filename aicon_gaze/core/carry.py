@@ -63,6 +63,14 @@ class Trail:
                 values = warp(values, sources, fill)
         return values
 
+    def carry_back(self, values: Array, stamp_ns: int, fill: float) -> Array:
+        """Move a present map to an earlier frame, with `fill` in what has left the view since."""
+        if stamp_ns >= self.flow.stamp_ns:
+            return values
+        sources, earlier = self.sources_since(stamp_ns), np.full_like(values, fill)
+        earlier.flat[sources[sources != UNSEEN]] = values[sources != UNSEEN]
+        return earlier
+
     def carry_cell(self, stamp_ns: int, cell: tuple[int, int]) -> tuple[int, int]:
         """Find the present cell whose source lies nearest to a cell of an earlier frame."""
         if stamp_ns == self.flow.stamp_ns:

@@ -25,7 +25,9 @@ class Schedule:
         self._last_ns: int | None = None
 
     def elapsed_s(self, stamp_ns: int) -> float:
-        return math.inf if self._last_ns is None else seconds(stamp_ns - self._last_ns)
+        if self._last_ns is None or stamp_ns < self._last_ns:
+            return math.inf
+        return seconds(stamp_ns - self._last_ns)
 
     def is_due(self, stamp_ns: int) -> bool:
         return self.elapsed_s(stamp_ns) >= self._interval_s - self._ROUNDING_S

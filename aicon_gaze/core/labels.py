@@ -8,6 +8,11 @@ ID_COUNT = 2**16
 """Object IDs are 16 bits, as in `16UC1` images and PNG files. 0 is no object."""
 
 
+def labels_at_edge(labels: Array) -> Array:
+    """The labels that the frame cuts."""
+    return np.unique(np.concatenate([*labels[[0, -1]], *labels.T[[0, -1]]]))
+
+
 @kernel
 def label_areas(labels: Array, count: int) -> Array:
     areas = np.zeros(count, np.int64)

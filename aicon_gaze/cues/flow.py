@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array, Size, resize_image, size_of
-from aicon_gaze.core.camera import Camera
+from aicon_gaze.core.camera import Camera, lattice
 from aicon_gaze.core.signals import Flow, Frame, Map
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam import input_size
@@ -61,7 +61,9 @@ class FlowEstimator:
         is_turning = not np.allclose(back, np.eye(3), rtol=0, atol=1e-9)
         turned = _undo_turn(before, now, grid.resized(size_of(now)), back) if is_turning else None
         # Searching backwards in time gives every present cell exactly one source.
-        backward = self._dis.calc(now, before if turned is None else turned, None)  # type: ignore[call-overload]
+        before = before if turned is None else turned
+        backward = self._dis.calc(now, before, None)  # type: ignore[call-overload]
+        _trim_halos(backward, before, now)
         if size_of(now) != grid.size:
             scale = np.divide(grid.size, size_of(now), dtype=np.float32)
             backward = resize_image(backward, grid.size) * scale
@@ -70,6 +72,14 @@ class FlowEstimator:
         sources = cv2.perspectiveTransform(grid.lattice() + backward, grid.homography(back))
         # A ray that turned past a right angle projects to infinity.
         return np.clip(grid.lattice() - sources, -_FAR_PX, _FAR_PX)
+
+
+def _trim_halos(backward: Array, before: Array, now: Array) -> None:
+    """DIS moves a margin around each moving thing. Stop it where standing still fits better."""
+    sources = lattice(*size_of(now)) + backward
+    moved = cv2.remap(before, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    if_still, if_moved = (cv2.blur(cv2.absdiff(now, guess), (5, 5)) for guess in (before, moved))
+    np.copyto(backward.view(np.complex64)[..., 0], 0, where=if_still < if_moved // 2)
 
 
 def _undo_turn(before: Array, now: Array, camera: Camera, back: Array) -> Array | None:

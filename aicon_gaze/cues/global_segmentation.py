@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from aicon_gaze.core.arrays import Array
-from aicon_gaze.core.carry import Trail
+from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import Schedule
 from aicon_gaze.core.signals import Embedding, Map
+from aicon_gaze.core.warp import UNSEEN
 from aicon_gaze.cues.low_level import appearance_segments, motion_segments, world_motion
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam.model import load_sam
@@ -21,6 +24,7 @@ class GlobalSegmentation:
         self._sam = load_sam(parameters.sam_model, parameters.device)
         self._appearance_schedule = Schedule(parameters.low_level_interval_s)
         self._motion_schedule = Schedule(parameters.low_level_interval_s)
+        self._earlier = Carried(trail, fill=UNSEEN)
         self._segmented: tuple[Array, Array] | None = None
 
     def step(self, view: Sequence[Map], embedding: Sequence[Embedding]) -> dict[str, object]:
@@ -35,13 +39,20 @@ class GlobalSegmentation:
             motion = world_motion(flow.vectors, self._trail.turn_motion())
             segments = motion_segments(motion, self._trail.interval_s, scale)
             cues["motion"] = Map(flow.stamp_ns, segments)
+        earlier = self._earlier.update(()) if self._parameters.steady_masks else None
         if embedding:
-            cues["semantic"] = Map(embedding[-1].stamp_ns, self._semantic(embedding[-1].features))
+            cues["semantic"] = semantic = self._semantic(embedding[-1], earlier)
+            if self._parameters.steady_masks:
+                self._earlier.update([Map(semantic.stamp_ns, semantic.values.astype(np.int32))])
         return cues
 
-    def _semantic(self, features: Array) -> Array:
-        if self._segmented is None or features is not self._segmented[0]:
+    def _semantic(self, key: Embedding, earlier: Array | None) -> Map:
+        if self._segmented is None or key.features is not self._segmented[0]:
             grid = self._upright.size(self._trail.flow.grid.size)
-            labels = semantic_segments(self._sam, features, grid, self._parameters)
-            self._segmented = features, self._upright.undo(labels)
-        return self._segmented[1]
+            if earlier is not None:
+                earlier = self._upright.picture(
+                    self._trail.carry_back(earlier, key.stamp_ns, UNSEEN)
+                )
+            labels = semantic_segments(self._sam, key.features, grid, self._parameters, earlier)
+            self._segmented = key.features, self._upright.undo(labels)
+        return Map(key.stamp_ns, self._segmented[1])

@@ -13,7 +13,8 @@ _MOTION_GAIN = 10
 _PAPER_ROWS = 480
 """The merge threshold was set for flow in pixels of frames this high."""
 _TURN_ERROR_SHARE = 0.25
-_TURN_ERROR_PX = 1.0
+_FLOW_ERROR_PX = 0.2
+_RESAMPLING_ERROR_PX = 1.0
 
 
 def appearance_segments(pixels: Array, grid: Size, scale: float) -> Array:
@@ -22,14 +23,14 @@ def appearance_segments(pixels: Array, grid: Size, scale: float) -> Array:
 
 def world_motion(vectors: Array, turn: Array | None) -> Array:
     """Flow without the camera's own turn, and without what is too small to tell from its error."""
-    if turn is None:
-        return vectors
-    motion = vectors - turn
-    # Joint states and calibration are never exact, which shifts the whole picture.
-    motion -= np.median(motion[::8, ::8], axis=(0, 1))
-    error = _TURN_ERROR_SHARE * np.abs(turn[::8, ::8]).max()
-    error += min(_TURN_ERROR_PX, _TURN_ERROR_PX * error / _TURN_ERROR_SHARE)
-    return motion * (np.hypot(motion[..., :1], motion[..., 1:]) > error)
+    error_px = _FLOW_ERROR_PX
+    if turn is not None:
+        vectors = vectors - turn
+        # Joint states and calibration are never exact, which shifts the whole picture.
+        vectors -= np.median(vectors[::8, ::8], axis=(0, 1))
+        turn_px = float(np.abs(turn[::8, ::8]).max())
+        error_px += _TURN_ERROR_SHARE * turn_px + min(turn_px, _RESAMPLING_ERROR_PX)
+    return vectors * (np.abs(vectors.view(np.complex64)) > error_px)
 
 
 def motion_segments(vectors: Array, interval_s: float, scale: float) -> Array:

@@ -39,6 +39,7 @@ class CueParameters(Settings):
         ge=0,
         le=1,
     )
+    steady_masks: bool = setting(False, "Prefer the masks that repeat the last semantic cue.")
     saliency_scale: Literal["frame", "absolute"] = setting(
         "frame", "Scale each frame's maximum to 1, or leave an empty view without a salient spot."
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from aicon_gaze.core.carry import Carried, Trail
@@ -54,7 +55,10 @@ class PromptedSegmentation:
         row, column = divmod(key_cells[cell], width)
         point = (np.array([[column, row]]) + 0.5) / size
         logits = whole_object(self._sam.prompt(self._key.features, point)[0], self._quality_share)
-        mask = np.zeros(key_cells.shape, bool) if logits is None else to_mask(logits, size)
+        mask = np.zeros((height, width), bool) if logits is None else to_mask(logits, size)
+        # A large reading can take in look-alikes elsewhere in the picture.
+        pieces = cv2.connectedComponents(mask.view(np.uint8))[1]
+        mask &= (pieces == pieces[row, column]) if mask[row, column] else True
         return {"foveated": Map(flow.stamp_ns, warp(mask.astype(np.uint16), key_cells))}
 
     def _inputs_agree(self, key: Embedding, gaze: Gaze) -> bool:

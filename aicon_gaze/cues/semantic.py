@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from aicon_gaze.core.arrays import Array, Size
+from aicon_gaze.core.arrays import Array, Size, resize_labels
+from aicon_gaze.core.warp import UNSEEN
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam.model import Readings, Sam
 
@@ -11,6 +12,7 @@ _BATCH = 4
 _MIN_GAP_CELLS = 1.5
 """Narrower gaps are the seams between masks, not objects."""
 _SAME_OBJECT_IOU = 0.7
+_REPEAT_IOU = 0.6
 _MAX_COVER = 0.9
 _MIN_QUALITY = 0.3
 _MIN_STABILITY = 0.6
@@ -32,18 +34,38 @@ def to_mask(logits: Array, grid: Size) -> Array:
     return cv2.resize(logits, grid, interpolation=cv2.INTER_LINEAR) > 0
 
 
-def semantic_segments(sam: Sam, features: Array, grid: Size, parameters: CueParameters) -> Array:
-    """Label the objects of a key frame from 1, leaving 0 where SAM finds none."""
+def same_object(readings: Readings, earlier: Array, point: Array) -> Array | None:
+    """The logits of the reading that repeats the earlier segment at `point`, if one does."""
+    label = earlier[point[1], point[0]]
+    if label <= 0:
+        return None
+    overlaps = [
+        _iou((logits > 0) & (earlier != UNSEEN), earlier == label) for logits in readings.logits
+    ]
+    return readings.logits[np.argmax(overlaps)] if max(overlaps) > _REPEAT_IOU else None
+
+
+def semantic_segments(
+    sam: Sam, features: Array, grid: Size, parameters: CueParameters, earlier: Array | None = None
+) -> Array:
+    """Label the objects of a key frame from 1, leaving 0 where SAM finds none.
+
+    `earlier` holds the last cue's labels in this frame, with `UNSEEN` where it has none.
+    """
     rows, columns = 4 * features.shape[0], 4 * features.shape[1]
     max_prompts = parameters.sam_prompts
     untried = np.ones((rows, columns), np.uint8)
+    earlier = None if earlier is None else resize_labels(earlier, (columns, rows))
     found: list[tuple[Array, Array]] = []
     for spent in range(0, max_prompts, _BATCH):
         points = _widest_gaps(untried, min(_BATCH, max_prompts - spent))
         if not len(points):
             break
-        for readings in sam.prompt(features, (points + 0.5) / (columns, rows)):
-            logits = whole_object(readings, parameters.mask_quality_share)
+        answers = sam.prompt(features, (points + 0.5) / (columns, rows))
+        for point, readings in zip(points, answers, strict=True):
+            logits = None if earlier is None else same_object(readings, earlier, point)
+            if logits is None:
+                logits = whole_object(readings, parameters.mask_quality_share)
             if logits is None:
                 continue
             mask = logits > 0

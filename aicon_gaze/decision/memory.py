@@ -7,7 +7,7 @@ import numpy as np
 
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.camera import angle_deg, direction_at
-from aicon_gaze.core.labels import ID_COUNT, label_sums
+from aicon_gaze.core.labels import ID_COUNT, label_sums, labels_at_edge
 from aicon_gaze.decision.candidates import Candidates, drift_rates
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.decision.sensitivity import Outlook, feature_map, gaussian, lift
@@ -43,7 +43,7 @@ class RememberedObjects:
         ids, areas, mass = label_sums(objects, weights)
         moments = [label_sums(objects, weights * grid.lattice()[..., axis])[2] for axis in (0, 1)]
         directions = grid.ray(np.transpose(moments / mass)) @ outlook.rotation.T
-        at_edge = set(np.concatenate([*objects[[0, -1]], *objects.T[[0, -1]]]).tolist())
+        at_edge = set(labels_at_edge(objects).tolist())
         self._present = set(ids.tolist())
         for number, direction, area, total in zip(
             ids.tolist(), directions, areas, mass, strict=True

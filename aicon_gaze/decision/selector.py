@@ -23,6 +23,8 @@ _LONGEST_INTERVAL_S = 2.0
 """The rest of a longer gap between two frames passes without decisions."""
 _LONGEST_TURN_S = 2.5
 """A head that has not brought a target into view by then is paused, or cannot reach it."""
+_AFTER_FAILED_TURN_S = 10.0
+"""For this long the eye then keeps to the view."""
 
 
 class GazeSelector:
@@ -48,7 +50,7 @@ class GazeSelector:
         )
         self._awaited: tuple[int, int] | None = None
         """The target that the head is still turning to, and since when."""
-        self._first_ns = 0
+        self._first_ns = self._next_turn_ns = 0
         self._last_flow: Flow | None = None
         self._ray = np.array([0.0, 0.0, 1.0])
         self._clock_ns = 0
@@ -108,13 +110,15 @@ class GazeSelector:
                 return
             for source in self._beyond_view:
                 source.give_up(target)
+            self._next_turn_ns = flow.stamp_ns + nanoseconds(_AFTER_FAILED_TURN_S)
         self._awaited, self._ray = None, flow.grid.ray(flow.grid.clip(pixel))
 
     def _candidates(self, outlook: Outlook) -> Candidates:
         candidates = visible_candidates(outlook)
         if self._beyond_view:
-            beyond = (source.candidates(outlook) for source in self._beyond_view)
-            candidates = joined([candidates, *beyond])
+            if self._clock_ns >= self._next_turn_ns:
+                beyond = (source.candidates(outlook) for source in self._beyond_view)
+                candidates = joined([candidates, *beyond])
             # The head should not turn on before it has taken in what the last turn revealed.
             candidates = replace(candidates, drift=candidates.drift * outlook.perceived_share**2)
         return self._habituation.apply(candidates)

@@ -1,9 +1,9 @@
-"""The inputs of a run: videos, folders of frames, still images and tables that list them."""
+"""The inputs of a run: videos, folders of frames, still images, bags and tables that list them."""
 
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -12,13 +12,16 @@ from aicon_gaze.core.camera import ASSUMED_FOV_DEG
 from aicon_gaze.core.clock import nanoseconds
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Frame
-from aicon_gaze.io.frames import Viewing, as_frames
+from aicon_gaze.io.bags.bag import bag_files
+from aicon_gaze.io.bags.camera import BagCamera
+from aicon_gaze.io.frames import Viewing, as_frames, shown
 from aicon_gaze.io.images import frame_files, is_image, read_image
 from aicon_gaze.io.tables import read_table
 from aicon_gaze.io.video import read_video, video_length
 
 ASSUMED_FPS = 30.0
 STILL_DURATION_S = 3.0
+_ASSUMED_FOV = f"a field of view of {ASSUMED_FOV_DEG:g} degrees (set --px-per-deg or --fov-deg)"
 _TABLE_SUFFIXES = {".csv", ".tsv"}
 
 
@@ -33,7 +36,8 @@ class Clip:
 class OpenClip:
     frames: Iterator[Frame]
     expected_frames: int | None
-    assumptions: list[str] = field(default_factory=list)
+    assumptions: list[str]
+    bag: BagCamera | None = None
 
 
 def list_clips(inputs: Sequence[Path], viewing: Viewing) -> list[Clip]:
@@ -64,7 +68,7 @@ def _listed(table: Path, viewing: Viewing) -> list[Clip]:
             raise GazeError(f"{row.place}: the clip {name!r} must be a name, not a path")
         path = table.parent / row.text("file").replace("\\", "/")
         # A video has its own stamps, and the table's rate is only nominal.
-        fps = viewing.fps or (row.optional_number("fps") if path.is_dir() else None)
+        fps = viewing.fps or (row.optional_number("fps") if _is_frames(path) else None)
         is_scaled = viewing.px_per_deg or viewing.fov_deg
         scale = viewing.px_per_deg if is_scaled else row.optional_number("px_per_deg")
         try:
@@ -76,12 +80,18 @@ def _listed(table: Path, viewing: Viewing) -> list[Clip]:
     return clips
 
 
+def _is_frames(path: Path) -> bool:
+    return path.is_dir() and not bag_files(path)
+
+
 def open_clip(clip: Clip) -> OpenClip:
     path, viewing = clip.path, clip.viewing
     if not path.exists():
         raise GazeError(f"{path} does not exist")
     if path.is_file() and not path.stat().st_size:
         raise GazeError(f"{path} is empty")
+    if bag_files(path):
+        return _open_bag(clip)
     assumptions = []
     fps = viewing.fps or ASSUMED_FPS
     length: int | None = None
@@ -103,12 +113,23 @@ def open_clip(clip: Clip) -> OpenClip:
         length, own_fps = video_length(path)
         pictures, fps = read_video(path, viewing.fps), viewing.fps or own_fps
     if not (viewing.px_per_deg or viewing.fov_deg):
-        assumptions.append(
-            f"a field of view of {ASSUMED_FOV_DEG:g} degrees (set --px-per-deg or --fov-deg)"
-        )
+        assumptions.append(_ASSUMED_FOV)
     limits = length, viewing.max_frames, math.ceil((viewing.duration_s or 0) * fps)
     expected = min(filter(None, limits), default=None)
     return OpenClip(as_frames(pictures, viewing, str(path)), expected, assumptions)
+
+
+def _open_bag(clip: Clip) -> OpenClip:
+    viewing = clip.viewing
+    bag = BagCamera(clip.path, viewing.topic, viewing.head)
+    assumptions = []
+    if not (viewing.px_per_deg or viewing.fov_deg or bag.is_calibrated):
+        assumptions.append(_ASSUMED_FOV)
+    if bag.has_unknown_joints:
+        assumptions.append("a fixed camera, as no known head has these joints (set --head)")
+    expected = min(filter(None, (bag.images.messages, viewing.max_frames)), default=None)
+    frames = shown((shot.frame for shot in bag.shots(viewing)), viewing)
+    return OpenClip(frames, None if viewing.duration_s else expected, assumptions, bag)
 
 
 def looped(clip: Clip) -> Iterator[tuple[int, Frame]]:
@@ -117,9 +138,10 @@ def looped(clip: Clip) -> Iterator[tuple[int, Frame]]:
     if is_image(clip.path):  # read once, rather than on every round
         clip = replace(clip, viewing=replace(clip.viewing, max_frames=sys.maxsize))
     while True:
-        last_ns = 0
+        last_ns = None
         for frame in open_clip(clip).frames:
-            interval_ns, last_ns = frame.stamp_ns - last_ns or interval_ns, frame.stamp_ns
+            interval_ns = interval_ns if last_ns is None else frame.stamp_ns - last_ns
+            last_ns = frame.stamp_ns
             yield interval_ns, frame
 
 

@@ -28,10 +28,13 @@ class Viewing:
     fov_deg: float | None = None
     duration_s: float | None = None
     max_frames: int | None = None
+    topic: str = ""
+    head: str = ""
+    """A bag's image topic, and the profile of the head whose joint states it holds."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if value is not None and not 0 < value < math.inf:
+            if isinstance(value, int | float) and not 0 < value < math.inf:
                 raise GazeError(f"{name}={value:g} must be a number above 0")
         if self.fps and self.fps > MAX_FPS:
             raise GazeError(f"fps={self.fps:g} is above the limit of {MAX_FPS}")
@@ -45,15 +48,27 @@ def check_size(size: Size, name: str) -> None:
         )
 
 
+def shown(frames: Iterable[Frame], viewing: Viewing) -> Iterator[Frame]:
+    """Stop where `viewing` says."""
+    end_ns = math.inf
+    for index, frame in enumerate(islice(frames, viewing.max_frames)):
+        if frame.stamp_ns >= end_ns:
+            return
+        if viewing.duration_s and not index:
+            end_ns = frame.stamp_ns + nanoseconds(viewing.duration_s) - _ROUNDING_NS
+        yield frame
+
+
 def as_frames(
     pictures: Iterable[tuple[int, Array]], viewing: Viewing, name: str
 ) -> Iterator[Frame]:
-    """Check pictures whose stamps rise from 0, and stop where `viewing` says."""
+    """Check pictures with rising stamps, and give them their camera."""
+    return shown(_checked(pictures, viewing, name), viewing)
+
+
+def _checked(pictures: Iterable[tuple[int, Array]], viewing: Viewing, name: str) -> Iterator[Frame]:
     camera = None
-    end_ns = max(1, nanoseconds(viewing.duration_s) - _ROUNDING_NS) if viewing.duration_s else None
-    for index, (stamp_ns, picture) in enumerate(islice(pictures, viewing.max_frames)):
-        if end_ns is not None and stamp_ns >= end_ns:
-            return
+    for index, (stamp_ns, picture) in enumerate(pictures):
         pixels = _as_rgb(picture, f"frame {index} of {name}")
         camera = camera or Camera.describe(size_of(pixels), viewing.px_per_deg, viewing.fov_deg)
         if size_of(pixels) != camera.size:

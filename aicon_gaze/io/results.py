@@ -14,7 +14,9 @@ from typing import Any
 
 import cv2
 
+from aicon_gaze.analysis.frame_summary import FrameRow, FrameSummary
 from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
+from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.images import write_png
 from aicon_gaze.io.tables import as_cell
@@ -22,12 +24,22 @@ from aicon_gaze.io.video import VideoWriter
 from aicon_gaze.viz.overlay import Overlay
 
 FORMAT_VERSION = 1
-_TABLES = {"gaze.csv": GazeRow._fields, "foveations.csv": FoveationRow._fields}
+TABLES = {
+    "gaze.csv": GazeRow._fields,
+    "foveations.csv": FoveationRow._fields,
+    "frames.csv": FrameRow._fields,
+}
+"""Their columns after clip and observer."""
+_MAPS = {"labels": "objects", "uncertainty": "uncertainty", "saliency": "saliency"}
 _LIBRARIES = ("aicon_gaze", "numpy", "numba", "scipy", "torch", "transformers", "av")
 
 
 def video_path(folder: Path, clip: str) -> Path:
     return folder / f"{clip}.mp4"
+
+
+def map_path(folder: Path, clip: str, name: str, frame: int) -> Path:
+    return folder / "maps" / clip / name / f"{frame:06}.png"
 
 
 def check_folder(folder: Path, rendered: Sequence[str], overwrite: bool) -> list[Path]:
@@ -37,7 +49,7 @@ def check_folder(folder: Path, rendered: Sequence[str], overwrite: bool) -> list
     """
     if folder.exists() and not folder.is_dir():
         raise GazeError(f"--out {folder} is a file, not a folder")
-    earlier = [folder / name for name in (*_TABLES, "run.json") if (folder / name).exists()]
+    earlier = [folder / name for name in (*TABLES, "run.json") if (folder / name).exists()]
     own = _files_of_earlier_run(folder)
     wanted = [folder / "maps", *(video_path(folder, clip) for clip in rendered)]
     for path in wanted:
@@ -74,10 +86,10 @@ class Results:
     ) -> None:
         self.folder, self.render, self.save_maps = folder, render, save_maps
         self.clips: dict[str, dict[str, Any]] = {}
-        rendered = clips if render else []
-        self._replaced = check_folder(folder, rendered, overwrite)
-        extras = [video_path(folder, clip).name for clip in rendered] + ["maps"] * save_maps
-        self._description = {**description, "files": [*_TABLES, *extras]}
+        self.files = set(TABLES)
+        """What this run has made, and a later one may replace."""
+        self._replaced = check_folder(folder, clips if render else [], overwrite)
+        self._description = description
         self._files = ExitStack()
         self._tables: dict[str, Any] = {}
 
@@ -90,7 +102,7 @@ class Results:
         for path in self._replaced:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         self.folder.mkdir(parents=True, exist_ok=True)
-        for name, columns in _TABLES.items():
+        for name, columns in TABLES.items():
             file = (self.folder / name).open("x", newline="", encoding="utf-8")
             self._tables[name] = csv.writer(self._files.enter_context(file), lineterminator="\n")
             self._tables[name].writerow(["clip", "observer", *columns])
@@ -115,6 +127,7 @@ class Results:
             "frames": sum(clip["frames"] for clip in self.clips.values()),
             "grid": next((clip["grid"] for clip in self.clips.values()), None),
             **outcome,
+            "files": sorted(self.files),
             "clips": self.clips,
         }
         (self.folder / "run.json").write_text(json.dumps(content, indent=2) + "\n")
@@ -126,45 +139,51 @@ class ClipResults:
     def __init__(
         self, results: Results, name: str, observers: int, has_head: bool = False, **details: Any
     ) -> None:
+        """With the detail `masks_bag`, object maps are saved for scoring against its masks."""
         self._results = results
         self._name = name
         self._details = details
-        self._scanpaths = [Scanpath() for _ in range(observers)]
+        self._observers = [(Scanpath(), FrameSummary()) for _ in range(observers)]
+        self._maps = (
+            list(_MAPS) if results.save_maps else ["labels"] * bool(details.get("masks_bag"))
+        )
         self._overlay = Overlay(with_mosaic=has_head)
         self._video: VideoWriter | None = None
 
     def add(self, observers: Sequence[Mapping[str, Any]]) -> None:
         """Take each observer's signals for the next frame."""
-        first = observers[0]
+        results, first = self._results, observers[0]
         flow = first["flow"]
-        for number, (scanpath, signals) in enumerate(zip(self._scanpaths, observers, strict=True)):
-            row = scanpath.add(flow.camera, signals)
-            self._results.write_row("gaze.csv", self._name, number + 1, row)
-        self._results.clips[self._name] = {
-            **self._details,
-            "frames": row.frame + 1,
-            "size": flow.camera.size,
-            "grid": flow.grid.size,
-            "fov_deg": round(flow.camera.fov_deg, 3),
-        }
-        if self._results.save_maps:
-            self._save_maps(first, row.frame)
-        if self._results.render and "frame" in first:
-            picture = self._overlay.draw(observers)
-            path = video_path(self._results.folder, self._name)
+        for index, (scanpath, summary) in enumerate(self._observers):
+            row = scanpath.add(flow.camera, observers[index])
+            results.write_row("gaze.csv", self._name, index + 1, row)
+            belief = summary.add(row.frame, row.time_ms, observers[index])
+            results.write_row("frames.csv", self._name, index + 1, belief)
+        if not row.frame:
+            results.clips[self._name] = {
+                **self._details,
+                "first_stamp_ns": flow.stamp_ns,
+                "size": flow.camera.size,
+                "grid": flow.grid.size,
+                "fov_deg": round(flow.camera.fov_deg, 3),
+            }
+        results.clips[self._name]["frames"] = row.frame + 1
+        for name in self._maps:
+            if _MAPS[name] in first:
+                self._save_map(name, row.frame, first[_MAPS[name]].values)
+        if results.render and "frame" in first:
+            picture, path = self._overlay.draw(observers), video_path(results.folder, self._name)
+            results.files.add(path.name)
             self._video = self._video or VideoWriter(path, picture.shape[1::-1])
-            self._video.write(first["frame"].stamp_ns, picture)
+            self._video.write(flow.stamp_ns, picture)
 
-    def _save_maps(self, signals: Mapping[str, Any], frame: int) -> None:
-        maps = {"labels": signals["objects"].values} | {
-            name: cv2.convertScaleAbs(signals[name].values, alpha=255)
-            for name in ("uncertainty", "saliency")
-        }
-        for name, values in maps.items():
-            write_png(self._results.folder / "maps" / self._name / name / f"{frame:06}.png", values)
+    def _save_map(self, name: str, frame: int, values: Array) -> None:
+        self._results.files.add("maps")
+        stored = values if name == "labels" else cv2.convertScaleAbs(values, alpha=255)
+        write_png(map_path(self._results.folder, self._name, name, frame), stored)
 
     def close(self) -> None:
-        for number, scanpath in enumerate(self._scanpaths, start=1):
+        for number, (scanpath, _) in enumerate(self._observers, start=1):
             for row in scanpath.finish():
                 self._results.write_row("foveations.csv", self._name, number, row)
         if self._video:

@@ -19,8 +19,12 @@ _FORMULA = re.compile(r"'*(\s*[=+@]|[\t\r]|\s*-(?![\w-]*[^\W\d][\w-]*$))")
 
 
 def as_cell(text: str) -> str:
-    """Keep a spreadsheet from running text as a formula. `Row.text` undoes this."""
+    """Keep a spreadsheet from running text as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def from_cell(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Row:
         text = self.cells.get(column, "")
         if not text:
             raise GazeError(f"{self.place}: {column} is empty")
-        return text.removeprefix("'") if _FORMULA.match(text) else text
+        return from_cell(text)
 
     def optional_number(self, column: str) -> float | None:
         text = self.cells.get(column, "")

@@ -16,6 +16,8 @@ from aicon_gaze.io.frames import check_size
 
 _FALLBACK_FPS = 30
 _WRITTEN_TICKS_PER_S = 90_000
+_TICK_NS = NS_PER_S // _WRITTEN_TICKS_PER_S + 1
+_LONGEST_GAP_NS = 10 * NS_PER_S
 
 
 def _open(path: Path) -> Any:
@@ -82,15 +84,21 @@ class VideoWriter:
         self._stream.pix_fmt = "yuv420p"
         self._stream.codec_context.time_base = Fraction(1, _WRITTEN_TICKS_PER_S)
         self._stream.codec_context.thread_count = 1
-        self._first_ns: int | None = None
-        self._ticks = -1
+        self._last_ns: int | None = None
+        self._time_ns = 0
 
     def write(self, stamp_ns: int, pixels: Array) -> None:
-        self._first_ns = stamp_ns if self._first_ns is None else self._first_ns
-        ticks = round((stamp_ns - self._first_ns) * _WRITTEN_TICKS_PER_S / NS_PER_S)
-        self._ticks = max(ticks, self._ticks + 1)
-        frame = av.VideoFrame.from_ndarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2YUV_I420), "yuv420p")
-        frame.pts, frame.time_base = self._ticks, Fraction(1, _WRITTEN_TICKS_PER_S)
+        if self._last_ns is not None:
+            interval_ns = stamp_ns - self._last_ns
+            is_jump = not 0 < interval_ns <= _LONGEST_GAP_NS
+            self._time_ns += NS_PER_S // _FALLBACK_FPS if is_jump else max(interval_ns, _TICK_NS)
+        self._last_ns = stamp_ns
+        planes: Array = cv2.cvtColor(pixels, cv2.COLOR_RGB2YUV_I420)
+        frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
+        frame.pts, frame.time_base = (
+            round(self._time_ns * _WRITTEN_TICKS_PER_S / NS_PER_S),
+            Fraction(1, _WRITTEN_TICKS_PER_S),
+        )
         self._container.mux(self._stream.encode(frame))
 
     def close(self) -> None:

@@ -14,10 +14,13 @@ from aicon_gaze.ros.transport import transport_variables
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
 """The process that started this node, if the node is to end with it."""
 _OWN_CLASSES = {
+    "bag_recorder": "bag_recorder_node.BagRecorderNode",
     "head": "head_node.HeadNode",
+    "player": "player_node.PlayerNode",
     "recorder": "recorder_node.RecorderNode",
     "sim_head": "sim_head_node.SimHeadNode",
     "video": "video_node.VideoNode",
+    "virtual_camera": "virtual_camera_node.VirtualCameraNode",
 }
 _NICENESS = {"encoder": 10, "global_segmentation": 10, "recorder": 10}
 """Slow work yields to the gaze loop."""

@@ -8,7 +8,8 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from aicon_gaze.ros.plans import LiveArguments, Process
+from aicon_gaze.ros.arguments import LiveArguments
+from aicon_gaze.ros.plans import Process
 from launch import LaunchDescription  # type: ignore[attr-defined]
 
 A = TypeVar("A", bound=LiveArguments)

@@ -119,7 +119,13 @@ class GazeNode(Node):
         return settings, load_parameters(settings.preset, own.model_dump())
 
     def listen(
-        self, kind: type, topic: str, take: Callable[[Any], None], qos: Any, wakes: bool = True
+        self,
+        kind: type,
+        topic: str,
+        take: Callable[[Any], None],
+        qos: Any,
+        wakes: bool = True,
+        raw: bool = False,
     ) -> Any:
         """Subscribe. A message that `take` refuses is dropped and counted."""
 
@@ -130,7 +136,7 @@ class GazeNode(Node):
                 self.counts["malformed_messages"] += 1
                 self.warn(f"dropped a message on {self.resolve_topic_name(topic)}: {error}")
 
-        subscription = self.create_subscription(kind, topic, guarded, qos)
+        subscription = self.create_subscription(kind, topic, guarded, qos, raw=raw)
         self.waking += [subscription] * wakes
         return subscription
 

@@ -1,4 +1,7 @@
-"""The processes of each live job, as plain data for `ros2 launch` and `aicon-gaze` alike."""
+"""The processes of each live job, as plain data for `ros2 launch` and `aicon-gaze` alike.
+
+What can fail does so here, once, before any node starts.
+"""
 
 import shlex
 import time
@@ -7,17 +10,20 @@ from pathlib import Path
 from typing import Any
 
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.settings import setting
+from aicon_gaze.core.yaml_files import CONFIG
 from aicon_gaze.cues.sam.weights import find_weights
 from aicon_gaze.graph.declaration import GRAPH
 from aicon_gaze.graph.parameters import Parameters, load_parameters, parse_assignments
-from aicon_gaze.head.profile import NO_HEAD, TOPIC_PATTERN, load_profile
+from aicon_gaze.head.profile import NO_HEAD, load_profile
+from aicon_gaze.io.bags.camera import BagCamera
 from aicon_gaze.io.clips import Clip, clip_name, open_clip
 from aicon_gaze.io.frames import Viewing
 from aicon_gaze.io.results import check_folder
 from aicon_gaze.io.worlds import open_world
-from aicon_gaze.ros.settings import NAMESPACE, SIMULATED_HEAD, HeadSettings, LensSettings
+from aicon_gaze.ros.arguments import LiveArguments, ReplayArguments, RobotArguments, SimArguments
+from aicon_gaze.ros.settings import SIMULATED_HEAD, HeadSettings, PlayerSettings
 
+DEMO_BAG = CONFIG.parent / "rosbags" / "demo"
 _UNASKED_RECORDING_S = 60.0
 
 
@@ -28,30 +34,15 @@ class Process:
     remappings: dict[str, str] = field(default_factory=dict)
 
 
-class LiveArguments(LensSettings):
-    preset: str = setting("", "A preset's name or path; else head with a head, default without.")
-    set: str = setting("", "Changes to the model's parameters: KEY=VALUE, with spaces between.")
-    seed: int = setting(0, "Seed of the random numbers.", ge=0, lt=2**63)
-    out: str = setting("", "The folder for the results.")
-    render: bool = setting(True, "Write the video with gaze and object outlines there too.")
-    overwrite: bool = setting(False, "Replace earlier results in that folder.")
-    duration: float = setting(0.0, "Time from the first frame to the end; 0 for no end.", "s", ge=0)
-    namespace: str = setting(
-        NAMESPACE, "The namespace of all nodes.", pattern=r"^/?[A-Za-z]\w*(/[A-Za-z]\w*)*$"
-    )
-
-
-class SimArguments(LiveArguments):
-    video: str = setting("", "Play this video, folder of frames or image instead of a head's view.")
-    world: str = setting("", "An equirectangular image or video; else the built-in world.")
-    head: str = setting("", "The profile of the simulated head, or none; else tiago.")
-
-
-class RobotArguments(LiveArguments):
-    head: str = setting(NO_HEAD, "The head's profile, by name or path; none for a fixed camera.")
-    image_topic: str = setting(
-        "", "The camera's images, if not the profile's.", pattern=f"^$|{TOPIC_PATTERN}"
-    )
+@dataclass(frozen=True)
+class _Camera:
+    clip: str
+    mount: HeadSettings
+    is_commanded: bool
+    source: Process | None = None
+    """The node that stands in for it, unless it is real."""
+    has_masks: bool = False
+    bag: str = ""
 
 
 def sim_plan(arguments: SimArguments) -> list[Process]:
@@ -69,62 +60,98 @@ def sim_plan(arguments: SimArguments) -> list[Process]:
         simulated = SIMULATED_HEAD if head == NO_HEAD else head
         own = {"head": simulated, "world": str(world or ""), "seed": arguments.seed}
         source = Process("sim_head", own)
-    recording = {}
-    if not arguments.out:  # there is always something to look at afterwards
-        arguments = arguments.model_copy(update={"out": time.strftime("out/sim-%Y%m%d-%H%M%S")})
-        recording = {"duration": _UNASKED_RECORDING_S}
-    graph = _graph(arguments, clip, HeadSettings(head=head, simulated=True), recording)
-    source.parameters.update(arguments.model_dump(include={"fov_deg", "duration"}))
-    source.parameters["wait_for"] = ",".join(process.node for process in graph)
-    return [*graph, source]
+    has_masks = not (arguments.video or arguments.world) and _records(arguments)
+    mount = HeadSettings(head=head, simulated=True)
+    return _plan(arguments, _Camera(clip, mount, head != NO_HEAD, source, has_masks), "sim")
 
 
 def robot_plan(arguments: RobotArguments) -> list[Process]:
-    graph = _graph(arguments, "camera", HeadSettings(head=arguments.head), {})
-    images = arguments.image_topic
-    if not images and arguments.head != NO_HEAD:
-        images = load_profile(arguments.head).image_topic
-    for process in graph:
-        if images and process.node in ("flow", "recorder"):
-            parent, slash, _ = images.rpartition("/")
+    has_head = arguments.head != NO_HEAD
+    plan = _plan(arguments, _Camera("camera", HeadSettings(head=arguments.head), has_head), "robot")
+    images = arguments.image_topic or (load_profile(arguments.head).image_topic if has_head else "")
+    images = images.removesuffix("/compressed")
+    parent, slash, _ = images.rpartition("/")
+    for process in plan:
+        process.parameters["use_sim_time"] = arguments.use_sim_time
+        if images:
             process.remappings.update(image_raw=images, camera_info=f"{parent}{slash}camera_info")
-        if process.node == "flow":
-            process.parameters["duration"] = arguments.duration
-    return graph
+    return plan
 
 
-def _model_parameters(arguments: LiveArguments, mount: HeadSettings) -> tuple[str, Parameters]:
+def replay_plan(arguments: ReplayArguments) -> list[Process]:
+    path = Path(arguments.bag).expanduser() if arguments.bag else DEMO_BAG
+    bag = BagCamera(path, arguments.topic, arguments.head)
+    next(bag.shots(Viewing()))
+    own = arguments.model_dump(include=set(PlayerSettings.model_fields))
+    source = Process("player", own | {"bag": str(path), "head": bag.head})
+    mount = HeadSettings(head=bag.head, simulated=True)
+    camera = _Camera(clip_name(path), mount, False, source, bool(bag.masks), str(path.absolute()))
+    plan = _plan(arguments, camera, "replay")
+    for process in plan:
+        process.parameters["use_sim_time"] = process is not source
+    return plan
+
+
+def _records(arguments: LiveArguments) -> bool:
+    return arguments.record or arguments.record_maps
+
+
+def _plan(arguments: LiveArguments, camera: _Camera, job: str) -> list[Process]:
+    preset, parameters = _model_parameters(arguments, camera)
+    values, model = parameters.model_dump(), {"preset": preset, "seed": arguments.seed}
+    plan = [
+        Process(box.name, model | {name: values[name] for name in box.settings.model_fields})
+        for box in GRAPH
+    ]
+    flow = next(process for process in plan if process.node == "flow")
+    flow.parameters.update(camera.mount.model_dump(), fov_deg=arguments.fov_deg)
+    if camera.is_commanded:
+        plan.append(Process("head", camera.mount.model_dump()))
+    elif job != "sim":
+        plan.append(Process("virtual_camera", {}))
+    plan += _recorders(arguments, camera, job, model | values)
+    if camera.source:
+        waits = {"wait_for": ",".join(process.node for process in plan)}
+        camera.source.parameters.update(
+            arguments.model_dump(include={"fov_deg", "duration"}), **waits
+        )
+        plan.append(camera.source)
+    else:
+        flow.parameters["duration"] = arguments.duration
+    find_weights(parameters.sam_model)
+    return plan
+
+
+def _model_parameters(arguments: LiveArguments, camera: _Camera) -> tuple[str, Parameters]:
     try:
         overrides: dict[str, Any] = parse_assignments(shlex.split(arguments.set))
     except ValueError as error:
         raise GazeError(f"set={arguments.set}: {error}") from None
-    preset = arguments.preset or ("default" if mount.head == NO_HEAD else "head")
-    if mount.head != NO_HEAD:
-        overrides = load_profile(mount.head).model_settings(is_commanded=True) | overrides
+    preset = arguments.preset or ("head" if camera.is_commanded else "default")
+    if camera.mount.head != NO_HEAD:
+        overrides = load_profile(camera.mount.head).model_settings(camera.is_commanded) | overrides
     return preset, load_parameters(preset, overrides)
 
 
-def _graph(
-    arguments: LiveArguments, clip: str, mount: HeadSettings, recording: dict[str, Any]
+def _recorders(
+    arguments: LiveArguments, camera: _Camera, job: str, model: dict[str, Any]
 ) -> list[Process]:
-    """All but the source of frames. What can fail does so here, once, before any node starts."""
-    preset, parameters = _model_parameters(arguments, mount)
-    values = parameters.model_dump()
-    model = {"preset": preset, "seed": arguments.seed}
-    processes = [
-        Process(box.name, model | {name: values[name] for name in box.settings.model_fields})
-        for box in GRAPH
-    ]
-    processes[0].parameters.update(mount.model_dump(), fov_deg=arguments.fov_deg)
-    if mount.head != NO_HEAD:
-        processes.append(Process("head", mount.model_dump()))
-    if arguments.out:
-        out = Path(arguments.out).expanduser()
-        check_folder(out, [clip] if arguments.render else [], arguments.overwrite)
-        own = arguments.model_dump(include={"render", "overwrite"}) | recording
-        own["has_head"] = mount.head != NO_HEAD
-        processes.append(
-            Process("recorder", model | values | own | {"out": str(out), "clip": clip})
-        )
-    find_weights(parameters.sam_model)
-    return processes
+    is_asked = bool(arguments.out) or _records(arguments) or arguments.save_maps
+    # A simulation always leaves something to look at. A real camera is recorded only on request.
+    if not (is_asked or camera.source):
+        return []
+    out = Path(arguments.out or time.strftime(f"out/{job}-%Y%m%d-%H%M%S")).expanduser()
+    check_folder(out, [camera.clip] if arguments.render else [], arguments.overwrite)
+    bag = str(out.absolute() / "bag") if _records(arguments) else ""
+    if bag and Path(bag).exists():
+        raise GazeError(f"{bag} exists, and a bag is never replaced: choose another --out")
+    own = {
+        **arguments.model_dump(include={"render", "save_maps", "overwrite"}),
+        "out": str(out),
+        "clip": camera.clip,
+        "has_head": camera.mount.head != NO_HEAD,
+        "masks_bag": (camera.bag or bag) if camera.has_masks else "",
+        "duration": 0.0 if is_asked else _UNASKED_RECORDING_S,
+    }
+    bag_settings = {"bag": bag, "maps": arguments.record_maps, **camera.mount.model_dump()}
+    return [Process("recorder", model | own), *[Process("bag_recorder", bag_settings)] * bool(bag)]

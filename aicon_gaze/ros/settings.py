@@ -1,4 +1,4 @@
-"""The nodes' own parameters, and the arguments of the launch files. Needs no ROS."""
+"""The nodes' own parameters. Needs no ROS."""
 
 from typing import Literal
 
@@ -49,10 +49,31 @@ class VideoSettings(LensSettings):
     video: str = setting("", "A video, folder of frames or still image, played in a loop.")
 
 
+class PlayerSettings(LensSettings):
+    bag: str = setting("", "A bag's folder or file; the demo bag if replay is given none.")
+    topic: str = setting("", "Its image topic, if it has several.")
+    head: str = setting("", "The profile of the head whose joints it holds; else found by name.")
+    rate: float = setting(1.0, "The speed of playback.", ge=0.01, le=100)
+    loop: bool = setting(False, "Start again at the end.")
+
+
+class VirtualCameraSettings(Settings):
+    crop: float = setting(
+        0.5, "The crop's width and height, as a share of the frame's.", gt=0, le=1
+    )
+
+
+class BagRecorderSettings(Settings):
+    bag: str = setting("", "The new folder for the bag.")
+    maps: bool = setting(False, "Also record objects, uncertainty, saliency and the cues.")
+
+
 class RecorderSettings(Settings):
     out: str = setting("", "The folder for the results.")
     clip: str = setting("camera", "The clip's name in the results.")
     render: bool = setting(True, "Also write the video with gaze and object outlines.")
     overwrite: bool = setting(False, "Replace earlier results in that folder.")
+    save_maps: bool = setting(False, "Also write objects, uncertainty and saliency as PNG.")
+    masks_bag: str = setting("", "A bag with true masks of these frames, for `evaluate`.")
     has_head: bool = setting(False, "Add a strip of the surroundings to the video.")
     duration: float = setting(0.0, "Stop writing after this long; 0 for never.", "s", ge=0)
