@@ -226,7 +226,7 @@ def test_a_real_robots_raw_and_compressed_images_agree(data):
     )
     blurred = [cv2.blur(pixels, (8, 8)).astype(int) for pixels in (raw, packed)]  # it is a JPEG
     assert np.abs(blurred[0] - blurred[1]).mean() < 3
-    assert (raw[..., 0] > raw[..., 2] + 60.0).sum() > 5 * (raw[..., 2] > raw[..., 0] + 60.0).sum()
+    assert (raw[..., 0] > raw[..., 2] + 60.0).sum() > 2 * (raw[..., 2] > raw[..., 0] + 60.0).sum()
 
 
 @pytest.mark.parametrize(

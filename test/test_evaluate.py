@@ -54,7 +54,7 @@ def test_accuracy_of_maps_that_are_worked_out_by_hand():
 
 
 def test_two_runs_on_the_demo_bag_stand_side_by_side_with_their_accuracy(tmp_path):
-    for name, setting in (("plain", "threshold=4"), (HOSTILE, "threshold=1.5")):
+    for name, setting in (("plain", "threshold=3"), (HOSTILE, "threshold=1")):
         options = "--duration", 3, "--observers", 2, "--set", setting, *QUICK
         assert invoke("run", DEMO_BAG, *options, "--out", tmp_path / name).exit_code == 0
     arguments = "evaluate", tmp_path / "plain", tmp_path / HOSTILE, "--out", tmp_path / "both"

@@ -22,7 +22,14 @@ def scene(seed, **settings):
     uncertainty, saliency = rng.random((2, *SHAPE), np.float32)
     gaze = rng.integers((20, 12)).astype(float)
     grid = Camera.describe(SHAPE[::-1], px_per_deg=0.8)
-    return Outlook(DecisionParameters(**settings), grid, objects, uncertainty, saliency, gaze)
+    return Outlook(
+        DecisionParameters(sensitivity_sigma=7, **settings),
+        grid,
+        objects,
+        uncertainty,
+        saliency,
+        gaze,
+    )
 
 
 def plain_attraction(outlook, deg_per_px):

@@ -4,7 +4,6 @@ import threading
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from aicon_gaze.belief.edges import BANK, BYTE_BITS, MAX_CUES, PARTICLE_BYTES, byte_of
 from aicon_gaze.belief.lanes import (
@@ -17,7 +16,7 @@ from aicon_gaze.belief.lanes import (
     summer,
     zero_where,
 )
-from aicon_gaze.core.arrays import Array, kernel
+from aicon_gaze.core.arrays import Array, inlined, kernel
 
 _STRAIGHT, _DIAGONAL, _FAR = 3, 4, 255
 MAX_DISTANCE = _FAR / _STRAIGHT
@@ -50,7 +49,7 @@ def _scratch(shape: tuple[int, ...]) -> Array:
     return _per_thread.scratch
 
 
-@njit(inline="always")
+@inlined
 def _from_neighbours(distance: Array, facing: int, beside: Any) -> Any:
     """One chamfer step from the cell `beside`, and the three around `facing` in the next row."""
     corner = minimum(load(distance, facing - LANES), load(distance, facing + LANES))

@@ -8,7 +8,6 @@ kept. `edges[ACROSS, y, x]` has bit i set where particle i parts cell (y, x) fro
 import numpy as np
 
 from aicon_gaze.core.arrays import Array, kernel
-from aicon_gaze.core.warp import UNSEEN
 
 ACROSS, DOWN = 0, 1
 PARTICLE_BYTES = 7
@@ -18,49 +17,13 @@ MAX_CUES = 8
 BYTE_BITS = (np.arange(256)[:, None] >> np.arange(8)) & 1
 """BYTE_BITS[byte, i] is bit i of that byte."""
 
-_NONE = np.uint64(0)
-_ALL = np.uint64(2**BANK - 1)
+NONE = np.uint64(0)
+ALL = np.uint64(2**BANK - 1)
 
 
 @kernel
 def byte_of(word: np.uint64, index: int) -> np.uint8:
     return np.uint8(word >> np.uint64(8 * index))
-
-
-@kernel
-def move(edges: Array, sources: Array, moved: Array) -> None:
-    """Eq. 2: two neighbours are parted if an edge ran between the cells that they came from."""
-    rows, columns = sources.shape
-    across, down, origin = edges[ACROSS].ravel(), edges[DOWN].ravel(), sources.ravel()
-    for axis, stride in ((ACROSS, 1), (DOWN, columns)):
-        same_axis, out = edges[axis].ravel(), moved[axis].ravel()
-        for y in range(rows - axis):
-            for x in range(columns - 1 + axis):
-                cell = np.uint64(y * columns + x)
-                first, second = origin[cell], origin[cell + np.uint64(stride)]
-                if second - first == stride and first != UNSEEN:
-                    out[cell] = same_axis[np.uint32(first)]
-                elif first == second:
-                    out[cell] = _NONE
-                elif first == UNSEEN or second == UNSEEN:
-                    out[cell] = _ALL
-                else:
-                    out[cell] = _parted(across, down, columns, first, second)
-
-
-@kernel
-def _parted(across: Array, down: Array, columns: int, first: int, second: int) -> np.uint64:
-    """Cells of different segments have an edge on every path. Both L-shaped paths are asked."""
-    y0, x0 = divmod(np.uint32(first), np.uint32(columns))
-    y1, x1 = divmod(np.uint32(second), np.uint32(columns))
-    row_first = column_first = _NONE
-    for x in range(min(x0, x1), max(x0, x1)):
-        row_first |= across[np.int64(y0) * columns + np.int64(x)]
-        column_first |= across[np.int64(y1) * columns + np.int64(x)]
-    for y in range(min(y0, y1), max(y0, y1)):
-        row_first |= down[np.int64(y) * columns + np.int64(x1)]
-        column_first |= down[np.int64(y) * columns + np.int64(x0)]
-    return row_first & column_first
 
 
 @kernel
@@ -75,19 +38,28 @@ def insert(edges: Array, labels: Array, takers: Array) -> None:
         below[x] = takers[labels[0, x]]
     for y in range(rows):
         here, below = below, here
-        row = labels[y]
+        row, next_row = labels[y], labels[min(y + 1, rows - 1)]
+        if not here[0] & ALL and _is_one_label(row, next_row):
+            below[:] = here[0]
+            continue  # inside a segment that no particle takes
+        for x in range(columns):
+            below[x] = takers[next_row[x]]
         _paint(edges[ACROSS, y], row, row[1:], here, here[1:])
-        if y + 1 < rows:
-            next_row = labels[y + 1]
-            for x in range(columns):
-                below[x] = takers[next_row[x]]
-            _paint(edges[DOWN, y], row, next_row, here, below)
+        _paint(edges[DOWN, y], row, next_row, here, below)
+
+
+@kernel
+def _is_one_label(row: Array, next_row: Array) -> bool:
+    differences = np.uint16(0)
+    for x in range(len(row)):
+        differences = np.uint16(differences | (row[x] ^ row[0]) | (next_row[x] ^ row[0]))
+    return not differences
 
 
 @kernel
 def _paint(edges: Array, labels: Array, others: Array, takers: Array, other_takers: Array) -> None:
     for x in range(len(others)):
-        painted = takers[x] | other_takers[x] if (labels[x] != 0) & (others[x] != 0) else _NONE
+        painted = takers[x] | other_takers[x] if (labels[x] != 0) & (others[x] != 0) else NONE
         edges[x] = edges[x] & ~painted if labels[x] == others[x] else edges[x] | painted
 
 
@@ -98,9 +70,9 @@ def redraw(edges: Array, labels: Array, cells: Array) -> None:
     for cell in cells:
         y, x = divmod(cell, columns)
         for left in range(max(x - 1, 0), min(x + 1, columns - 1)):
-            edges[ACROSS, y, left] = _ALL if labels[y, left] != labels[y, left + 1] else _NONE
+            edges[ACROSS, y, left] = ALL if labels[y, left] != labels[y, left + 1] else NONE
         for top in range(max(y - 1, 0), min(y + 1, rows - 1)):
-            edges[DOWN, top, x] = _ALL if labels[top, x] != labels[top + 1, x] else _NONE
+            edges[DOWN, top, x] = ALL if labels[top, x] != labels[top + 1, x] else NONE
 
 
 @kernel
@@ -125,10 +97,10 @@ def add_lookups(words: Array, tables: Array, totals: Array) -> None:
 
     With weights in the tables this is Eq. 3, and with each particle's children it resamples.
     """
-    last_word, last_sum = _NONE, tables[0, 0]
+    last_word, last_sum = NONE, tables[0, 0]
     for cell in range(words.size):
         word = words[cell]
-        if word == _NONE:
+        if word == NONE:
             continue
         if word != last_word:
             last_word, last_sum = word, tables[0, byte_of(word, 0)]

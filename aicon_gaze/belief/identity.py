@@ -1,7 +1,6 @@
 """IDs that last from frame to frame (Eqs. 14 and 15)."""
 
-from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -49,7 +48,8 @@ class Identities:
         """Turn regions numbered from 1 into an object map."""
         ids = np.zeros(regions.max() + 1, np.uint16)
         past_ids = self._ids[:, : max(self._counts)]
-        known = np.union1d(past_ids, likeness.ids) if likeness else np.unique(past_ids)
+        in_use = set(past_ids.ravel().tolist()) | set(likeness.ids.tolist() if likeness else ())
+        known = np.array(sorted(in_use), np.uint16)
         shared = _overlap_and_push(regions.ravel(), self._past.ravel(), len(ids), past_ids.shape[1])
         scores = _scores(shared, np.searchsorted(known, past_ids), len(known), self._discount)
         if likeness:
@@ -58,17 +58,13 @@ class Identities:
         rows, matches = linear_sum_assignment(scores, maximize=True)
         overlapping = scores[rows, matches] > 0
         ids[rows[overlapping] + 1] = known[matches[overlapping] + 1]
-        for region, number in zip(np.flatnonzero(ids == 0)[1:], self._unused(known), strict=False):
-            ids[region] = number
+        fresh = np.flatnonzero(ids == 0)[1:]
+        # A number returns only after all 65535 have had their turn.
+        ids[fresh] = list(islice((n for n in self._numbers if n not in in_use), len(fresh)))
         self._ids[1:], self._ids[0] = self._ids[:-1], 0
         self._ids[0, : len(ids)] = ids
         self._counts = [len(ids), *self._counts[:-1]]
         return warp(ids, regions)
-
-    def _unused(self, known: Array) -> Iterator[int]:
-        """Count up. A number returns only after all 65535 have had their turn."""
-        in_use = set(known.tolist())
-        return (number for number in self._numbers if number not in in_use)
 
 
 @kernel

@@ -44,12 +44,12 @@ def regions(likelihood: Array, threshold: float, min_area: float) -> Array:
 
     Boundary cells and regions of at most `min_area` go to the nearest region, so none stays 0.
     """
-    inside = cv2.GaussianBlur(likelihood, (5, 5), 0.5) <= threshold
-    count, cores = cv2.connectedComponents(inside.view(np.uint8), connectivity=4)
-    grown = _grow(cores, np.arange(count))
+    inside = cv2.GaussianBlur(likelihood, (3, 3), 0.5) <= threshold
+    count, cores = cv2.connectedComponents(inside.view(np.uint8), connectivity=8)
+    sampled = _grow(np.ascontiguousarray(cores[::2, ::2]), np.arange(count))  # enough for areas
     # The limit follows the grid's longer side on very wide grids, which bounds the count.
     rows = max(likelihood.shape[0], likelihood.shape[1] / 4)
-    kept = label_areas(grown, count) > min_area * (rows / PAPER_GRID_ROWS) ** 2
+    kept = 4 * label_areas(sampled, count) > min_area * (rows / PAPER_GRID_ROWS) ** 2
     kept[0] = False
     if not kept.any():
         return np.ones(likelihood.shape, np.int32)

@@ -8,6 +8,7 @@ import numpy as np
 from aicon_gaze.belief import edges as kernels
 from aicon_gaze.belief.distances import boundary_distances
 from aicon_gaze.belief.edges import BANK, MAX_CUES
+from aicon_gaze.belief.prediction import move
 from aicon_gaze.core.arrays import Array
 
 _BIT = np.uint64(1) << np.arange(64, dtype=np.uint64)
@@ -50,7 +51,7 @@ class ParticleSet:
     def predict(self, sources: Array) -> None:
         """Eq. 2."""
         for edges, moved in zip(self._edges, self._spare, strict=True):
-            kernels.move(edges, sources, moved)
+            move(edges, sources, moved)
         self._edges, self._spare = self._spare, self._edges
 
     def redraw(self, labels: Array, cells: Array) -> None:

@@ -10,7 +10,7 @@ from aicon_gaze.belief.parameters import FilterParameters
 from aicon_gaze.belief.particles import Measurement, ParticleSet
 from aicon_gaze.belief.recognition import Recognition
 from aicon_gaze.belief.surroundings import Surroundings
-from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.arrays import Array, kernel
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import PAPER_STEP_S, seconds
 from aicon_gaze.core.signals import Flow, Map, Saccades
@@ -142,5 +142,14 @@ class SegmentationFilter:
         return Measurement(labels, taken, self._importance[cue] * steps)
 
 
+@kernel
 def _has_boundary(labels: Array) -> bool:
-    return bool(((labels != labels.max()) & (labels != _UNKNOWN)).any())
+    first = _UNKNOWN
+    for row in labels:
+        high, low = np.uint16(first), np.uint16(first - 1)
+        for label in row:  # less 1, unknown wraps round to the top and never is the lowest
+            high, low = max(high, label), min(low, np.uint16(label - 1))
+        if low + 1 < high:
+            return True
+        first = high
+    return False

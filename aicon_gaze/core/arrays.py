@@ -11,6 +11,8 @@ Size = tuple[int, int]
 """Width and height."""
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
+inlined = njit(inline="always", error_model="numpy")
+"""For a kernel's helpers, which as calls would count references to their arrays."""
 
 
 def size_of(image: Array) -> Size:

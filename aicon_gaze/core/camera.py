@@ -94,15 +94,16 @@ class Camera:
         return plane * (self.fx, self.fy) + (self.cx, self.cy)
 
     def contains(self, pixel: Array) -> bool:
-        return bool(-0.5 <= pixel[0] <= self.width - 0.5 and -0.5 <= pixel[1] <= self.height - 0.5)
+        x, y = pixel.tolist()
+        return -0.5 <= x <= self.width - 0.5 and -0.5 <= y <= self.height - 0.5
 
     def clip(self, pixel: Array) -> Array:
-        return np.clip(pixel, 0, (self.width - 1, self.height - 1))
+        return np.minimum(np.maximum(pixel, 0), (self.width - 1, self.height - 1))
 
     def cell(self, pixel: Array) -> tuple[int, int]:
         """The row and column nearest to a position."""
-        x, y = self.clip(pixel)
-        return round(y), round(x)
+        x, y = map(round, pixel.tolist())
+        return min(max(y, 0), self.height - 1), min(max(x, 0), self.width - 1)
 
     def degrees_between(self, ray: Array, other: Array) -> float:
         if self.is_screen:

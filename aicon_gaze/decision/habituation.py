@@ -18,6 +18,8 @@ class Habituation:
         self._familiarity: dict[int, float] = {}
 
     def update(self, foveated_id: int, interval_s: float) -> None:
+        if not self._strength:
+            return
         kept = math.exp(-interval_s / self._recovery_s)
         self._familiarity = {
             number: kept * level
@@ -28,5 +30,7 @@ class Habituation:
         self._familiarity[foveated_id] = 1 - novelty * math.exp(-interval_s / _LEARNING_S)
 
     def apply(self, candidates: Candidates) -> Candidates:
+        if not self._familiarity:
+            return candidates
         levels = np.array([self._familiarity.get(number, 0) for number in candidates.ids.tolist()])
         return replace(candidates, drift=candidates.drift * (1 - self._strength * levels))

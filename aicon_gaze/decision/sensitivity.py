@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Outlook:
     def deg_per_px(self) -> float:
         return decision_deg_per_px(self.parameters, self.grid)
 
-    @property
+    @cached_property
     def foveated_id(self) -> int:
         in_view = self.grid.contains(self.gaze_px)
         return int(self.objects[self.grid.cell(self.gaze_px)]) if in_view else 0
@@ -62,7 +63,10 @@ def _compose(start: Array, terms: Sequence[Term], outlook: Outlook) -> Array:
 
 def lift(values: Array, floor: float) -> Array:
     """Scale [0, 1] to [floor, 1]."""
-    return values * np.float32(1 - floor) + np.float32(floor) if floor else values
+    if not floor:
+        return values
+    lifted = values * np.float32(1 - floor)
+    return np.add(lifted, np.float32(floor), out=lifted)
 
 
 def gaussian(sigmas: Array) -> Array:
@@ -88,8 +92,7 @@ def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
     """Attention spreads evenly over the foveated object."""
     if not outlook.foveated_id:
         return sensitivity
-    np.copyto(sensitivity, 1, where=outlook.objects == outlook.foveated_id)
-    return sensitivity
+    return np.maximum(sensitivity, outlook.objects == outlook.foveated_id, out=sensitivity)
 
 
 FEATURE_TERMS: tuple[Term, ...] = (feature_floor,)
