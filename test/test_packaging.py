@@ -34,7 +34,7 @@ def test_a_launch_files_arguments_are_its_commands_options_and_its_nodes_exist(j
     kind, plan = JOBS[job]
     assert f"({kind.__name__}, {plan.__name__})" in (ROOT / f"launch/{job}.launch.py").read_text()
     options = set(re.findall(r"--([a-z-]+)", command(job, "--help").stdout)) | {"bag"}
-    assert {name.replace("_", "-") for name in kind.model_fields} - options <= {"fov-deg"}
+    assert {name.replace("_", "-") for name in kind.model_fields} <= options
     executables = distribution("aicon_gaze").entry_points.names
     for process in plan(kind(record=True, out=str(tmp_path))):
         assert f"{process.node}_node" in executables

@@ -1,4 +1,4 @@
-"""Figures that describe a run on its own, with no human data. docs/evaluation.md defines them."""
+"""Figures that describe a run on its own, with no human data. docs/bags.md defines them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -144,12 +144,11 @@ class SegmentationFilter:
 
 @kernel
 def _has_boundary(labels: Array) -> bool:
-    first = _UNKNOWN
+    """Whether there are two different labels besides unknown."""
+    high, low = np.uint16(0), np.uint16(0xFFFF)
     for row in labels:
-        high, low = np.uint16(first), np.uint16(first - 1)
-        for label in row:  # less 1, unknown wraps round to the top and never is the lowest
-            high, low = max(high, label), min(low, np.uint16(label - 1))
-        if low + 1 < high:
+        for x in range(len(row)):  # less 1, unknown wraps round to the top and is never the lowest
+            high, low = max(high, row[x]), min(low, np.uint16(row[x] - 1))
+        if high > np.int64(low) + 1:
             return True
-        first = high
     return False

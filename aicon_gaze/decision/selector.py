@@ -103,6 +103,8 @@ class GazeSelector:
         if flow.grid.contains(pixel):
             self._awaited = None
             return
+        if self._awaited is None and self._beyond_view and flow.stamp_ns >= self._next_turn_ns:
+            self._awaited = 0, flow.stamp_ns  # the head was still on its way to the last target
         if self._awaited is not None:
             target, since_ns = self._awaited
             if seconds(flow.stamp_ns - since_ns) < _LONGEST_TURN_S:

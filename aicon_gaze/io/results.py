@@ -1,4 +1,4 @@
-"""The output folder of a run. docs/outputs.md describes its files."""
+"""The output folder of a run. docs/offline.md describes its files."""
 
 from __future__ import annotations
 
