@@ -1,9 +1,8 @@
 # For a camera on a head, which explores a place rather than watching a screen.
 # `sim` and `robot` choose it by themselves when they have a head.
 
-# Turns reveal new things all the time, so key frames are cheap and frequent.
+# Turns reveal new things all the time, so SAM needs a core to itself: the rest runs on a small grid.
 grid_rows: 180
-sam_size: 256
 sam_prompts: 20
 mask_quality_share: 0.6
 steady_masks: true
@@ -15,7 +14,7 @@ min_object_area: 150
 
 saliency_scale: absolute
 sensitivity_sigma: 35
-threshold: 3.5
+threshold: 3
 noise: 0.05
 u_min: 0.7
 habituation: 0.97

@@ -37,6 +37,7 @@ def test_a_table_in_any_usual_form(tmp_path, text):
         ("name,file\na,a.png", "columns clip, file"),
         ("clip,file,px_per_deg\na,a.png,40,5", "line 2 has 4 cells"),
         ("clip,file,px_per_deg\na,a.png,forty", "line 2: px_per_deg='forty'"),
+        ("clip;file;px_per_deg\na;a.png;40,5\nb;b.png;1.200", "line 3: .* ambiguous"),
         ("clip,file\n../a,a.png", "not a path"),
         ("clip,file\n", "lists no clips"),
     ],

@@ -94,6 +94,9 @@ class Recognition:
         rate = np.where(before["is_whole"], rate, 1)[:, None]
         seen["colours"][own] = before["colours"] + rate * (now["colours"] - before["colours"])
         seen["is_whole"][own] |= before["is_whole"]
+        # Nor has the object moved to wherever something else holds its ID.
+        is_other = before["is_whole"] & ~is_alike
+        seen[own[is_other]] = before[is_other]
         self._records = np.concatenate([seen, np.delete(self._records, old)])[:_MOST_OBJECTS]
 
     def _colour_bins(self, view: Map) -> Map:

@@ -23,6 +23,7 @@ _LONGEST_INTERVAL_S = 2.0
 """The rest of a longer gap between two frames passes without decisions."""
 _LONGEST_TURN_S = 2.5
 """A head that has not brought a target into view by then is paused, or cannot reach it."""
+_ENOUGH_PERCEIVED = 0.7
 _AFTER_FAILED_TURN_S = 10.0
 """For this long the eye then keeps to the view."""
 
@@ -122,7 +123,8 @@ class GazeSelector:
                 beyond = (source.candidates(outlook) for source in self._beyond_view)
                 candidates = joined([candidates, *beyond])
             # The head should not turn on before it has taken in what the last turn revealed.
-            candidates = replace(candidates, drift=candidates.drift * outlook.perceived_share**2)
+            pace = min(outlook.perceived_share / _ENOUGH_PERCEIVED, 1) ** 2
+            candidates = replace(candidates, drift=candidates.drift * pace)
         return self._habituation.apply(candidates)
 
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:

@@ -58,6 +58,11 @@ class HeadProfile(Settings):
     def _without_package(cls, name: object) -> object:
         return name.rpartition("/")[2] if isinstance(name, str) else name
 
+    @field_validator("pan_sign", "tilt_sign", "image_rotation_deg", mode="before")
+    @classmethod
+    def _unquoted(cls, number: object) -> object:
+        return int(number) if isinstance(number, str) else number
+
     @model_validator(mode="after")
     def _is_consistent(self) -> "HeadProfile":
         if (self.lower > self.upper).any():

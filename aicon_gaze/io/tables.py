@@ -43,6 +43,11 @@ class Row:
         text = self.cells.get(column, "")
         if text.lower() in _MISSING:
             return None
+        if self.decimal_comma and re.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3})+", text):
+            raise GazeError(
+                f"{self.place}: {column}={text!r} is ambiguous in a table with decimal commas: "
+                "write it without the point"
+            )
         try:
             number = float(text.replace(",", ".") if self.decimal_comma else text)
         except ValueError:
@@ -69,10 +74,11 @@ def read_table(path: Path, required: Sequence[str]) -> Iterator[Row]:
             for cells in lines:
                 header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
                 if set(required) <= set(header):
+                    decimal_comma = separator != "," and bool(re.search(r"\d,\d", text))
                     for cells in lines:
                         place = f"{path}, line {lines.line_num}"
                         if any(cell.strip() for cell in cells):
-                            yield _row(header, cells, place, separator)
+                            yield _row(header, cells, place, decimal_comma)
                     return
                 if lines.line_num > _MAX_TITLE_LINES:
                     break
@@ -83,10 +89,10 @@ def read_table(path: Path, required: Sequence[str]) -> Iterator[Row]:
     raise GazeError(f"{path} needs a header with the columns {', '.join(required)}")
 
 
-def _row(header: list[str], cells: list[str], place: str, separator: str) -> Row:
+def _row(header: list[str], cells: list[str], place: str, decimal_comma: bool) -> Row:
     if any(cell.strip() for cell in cells[len(header) :]):
         raise GazeError(f"{place} has {len(cells)} cells, but the header has {len(header)}")
     named = {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name}
     if len(named) < sum(map(bool, header[: len(cells)])):
         raise GazeError(f"{place}: the header names a column twice")
-    return Row(named, place, decimal_comma=separator != ",")
+    return Row(named, place, decimal_comma)
