@@ -9,8 +9,11 @@ import pytest
 from helpers import QUICK, discs, invoke, moving_circles
 
 from aicon_gaze.analysis.accuracy import segmentation_accuracy
+from aicon_gaze.analysis.frame_summary import FrameSummary
 from aicon_gaze.analysis.run_metrics import RunTables, run_metrics
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.signals import Map
+from aicon_gaze.graph.warm_up import made_up_signals
 from aicon_gaze.ros.plans import DEMO_BAG
 
 HOSTILE = "_<b onclick=x>$a$"
@@ -40,6 +43,14 @@ def test_figures_of_a_run_that_is_worked_out_by_hand():
     assert metrics["foveation_duration_ms"]["mean"] == 920
     assert metrics["saccade_amplitude_deg"]["median"] == 5
     assert metrics["id_changes"] == {"new_ids_a_second": 1.5, "under_gaze_a_second": 0.5}
+
+
+def test_new_ids_are_still_counted_after_the_numbers_have_gone_round():
+    summary, signals = FrameSummary(), made_up_signals(0)
+    for frame in range(140):
+        ids = np.uint16(1 + np.arange(1000 * frame, 1000 * frame + 1000) % 65535)[None]
+        maps = {"objects": Map(0, ids), "uncertainty": Map(0, np.zeros(ids.shape, np.float32))}
+        assert summary.add(frame, 0, signals | maps).new_objects == 1000
 
 
 def test_accuracy_of_maps_that_are_worked_out_by_hand():

@@ -8,6 +8,8 @@ import numpy as np
 from aicon_gaze.core.camera import azimuth_elevation
 from aicon_gaze.core.labels import ID_COUNT, label_sums
 
+_NEXT_IN_TURN = np.arange(1, 4096)
+
 
 class FrameRow(NamedTuple):
     frame: int
@@ -34,7 +36,9 @@ class FrameSummary:
             return row
         ids, areas, totals = label_sums(signals["objects"].values, signals["uncertainty"].values)
         ids = ids[ids > 0]
-        new = int(np.count_nonzero(~self._known[ids]))
+        new = ids[~self._known[ids]]
+        if len(new):  # IDs are given out in a circle, so those next in turn will be new again
+            self._known.put(new.max() + _NEXT_IN_TURN, False, mode="wrap")
         self._known[ids] = True
         uncertainty = round(float(totals.sum() / areas.sum()), 4)
-        return row._replace(objects=len(ids), new_objects=new, uncertainty=uncertainty)
+        return row._replace(objects=len(ids), new_objects=len(new), uncertainty=uncertainty)

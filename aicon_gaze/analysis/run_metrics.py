@@ -35,8 +35,8 @@ def run_metrics(run: RunTables) -> dict[str, Any]:
         "preset": run.description["preset"],
         "frames": run.description["frames"],
         "scanpaths": run.frames.groupby(_SCANPATH).ngroups,
-        "objects_found": curves["objects_found"][1],
-        "coverage": curves["coverage"][1],
+        "objects_found": curves["objects_found"][-1],
+        "coverage": curves["coverage"][-1],
         "uncertainty": run.frames.uncertainty.mean(),
         "objects_in_view": run.frames.objects.mean(),
         **{name: _distribution(values) for name, values in samples(run).items()},
@@ -46,7 +46,7 @@ def run_metrics(run: RunTables) -> dict[str, Any]:
         "processor_ms_a_frame": sum(stage_ms.values()) if stage_ms else None,
         "over_time": {
             "time_s": (times_ms / 1000).tolist(),
-            **{name: values.tolist() for name, (values, _) in curves.items()},
+            **{name: values.tolist() for name, values in curves.items()},
         },
     }
 
@@ -70,16 +70,15 @@ Series = Callable[[pd.DataFrame, pd.DataFrame, Mapping[str, Any]], Array]
 """Takes one scanpath's frames and foveations and its clip's details. Gives a value a frame."""
 
 
-def _curve(run: RunTables, times_ms: Array, series: Series) -> tuple[Array, float]:
-    """The mean over the scanpaths that last until each time, and the mean of their last values."""
+def _curve(run: RunTables, times_ms: Array, series: Series) -> Array:
+    """The mean over scanpaths at each time. One that has ended holds its last value."""
     foveations = dict(list(run.foveations.groupby(_SCANPATH)))
-    rows, finals = [], []
+    rows = []
     for key, frames in run.frames.groupby(_SCANPATH):
         own = foveations.get(key, run.foveations[:0])
-        values = series(frames, own, run.description["clips"].get(key[0], {}))
-        rows.append(np.interp(times_ms, frames.time_ms, values, right=np.nan))
-        finals.append(values[-1])
-    return pd.DataFrame(rows).mean().to_numpy(), float(np.mean(finals))
+        values = series(frames, own, run.description["clips"][key[0]])
+        rows.append(np.interp(times_ms, frames.time_ms, values))
+    return pd.DataFrame(rows).mean().to_numpy()
 
 
 def _objects_found(frames: pd.DataFrame, foveations: pd.DataFrame, _: Mapping[str, Any]) -> Array:
