@@ -79,7 +79,7 @@ def test_earlier_results_are_replaced_only_on_request(video, tmp_path):
     invoke(*arguments, 3, "--overwrite")
     assert len(pd.read_csv(tmp_path / "gaze.csv")) == 3
     left = {path.name for path in tmp_path.iterdir()}
-    assert left == {"notes.txt", "gaze.csv", "foveations.csv", "run.json"}
+    assert left == {"notes.txt", "gaze.csv", "foveations.csv", "frames.csv", "run.json"}
 
 
 def test_the_rendered_video_never_replaces_the_input(video):
