@@ -3,7 +3,7 @@
 
 # Turns reveal new things all the time, so SAM needs a core to itself: the rest runs on a small grid.
 grid_rows: 180
-sam_size: 256  # at 320, people fall into parts and IDs change twice as often
+sam_size: 256  # at 320, people fall into parts and lose their IDs
 sam_prompts: 20
 mask_quality_share: 0.6
 steady_masks: true
