@@ -6,7 +6,7 @@ import numpy as np
 
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.camera import angle_deg
-from aicon_gaze.core.clock import seconds
+from aicon_gaze.core.clock import nanoseconds, seconds
 from aicon_gaze.core.signals import Flow, Gaze
 from aicon_gaze.head.commands import Command, make_command
 from aicon_gaze.head.joints import STALE_S, JointHistory
@@ -110,7 +110,7 @@ class HeadController:
     def _move(self, now_s: float, position: Array, goal: Array) -> Command:
         """One command for the whole way."""
         max_speed, newest_ns = self._profile.max_speed, self._joints.newest_ns
-        earlier = self._joints.at(newest_ns - int(_LATENCY_S * 1e9))
+        earlier = self._joints.at(newest_ns - nanoseconds(_LATENCY_S))
         is_moving = now_s < self._arrival_s or np.abs(position - earlier).max() > _AT_REST
         distance = np.abs(goal - position)
         if is_moving:

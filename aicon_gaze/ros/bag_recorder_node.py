@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo, Image, JointState
 
 from aicon_gaze.core.errors import GazeError
@@ -14,12 +13,11 @@ from aicon_gaze.io.bags.camera import MASKS_TOPIC, RECORDED_MAPS
 from aicon_gaze.io.bags.writer import BagWriter
 from aicon_gaze.ros.head_messages import COMMAND_TYPES, driver_topic
 from aicon_gaze.ros.image_subscription import ImageSubscription
-from aicon_gaze.ros.node import GazeNode
+from aicon_gaze.ros.node import ANY_DRIVER_QOS, GazeNode
 from aicon_gaze.ros.settings import BagRecorderSettings, HeadSettings
 from aicon_gaze.ros.topics import CHANNELS
 
 _DEPTH = 100
-_ANY_DRIVER = QoSProfile(depth=_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class BagRecorderNode(GazeNode):
@@ -40,10 +38,10 @@ class BagRecorderNode(GazeNode):
             commands = driver_topic(profile.command_topic, mount.simulated)
             topics[commands] = COMMAND_TYPES[profile.command_type]
             joints = driver_topic(profile.joint_states_topic, mount.simulated)
-            self._record(JointState, joints, _ANY_DRIVER)
+            self._record(JointState, joints, ANY_DRIVER_QOS)
         for topic, kind in topics.items():
             self._record(kind, topic, _DEPTH)
-        self._record(CameraInfo, "camera_info", _ANY_DRIVER)
+        self._record(CameraInfo, "camera_info", ANY_DRIVER_QOS)
         ImageSubscription(self, self._record, depth=_DEPTH)
 
     def _record(self, kind: type, topic: str, qos: Any) -> Any:

@@ -58,10 +58,16 @@ def main(name: str) -> None:
             signal.signal(number, signal.SIG_IGN)
 
 
-def _stop_condition() -> Callable[[], bool]:
+def catch_stop_signals() -> list[int]:
+    """From now on, Ctrl-C and SIGTERM only add themselves to the returned list."""
     stops: list[int] = []
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda received, _: stops.append(received))
+    return stops
+
+
+def _stop_condition() -> Callable[[], bool]:
+    stops = catch_stop_signals()
     supervisor = int(os.environ.get(SUPERVISOR_VARIABLE, 0))
     return lambda: bool(stops or (supervisor and os.getppid() != supervisor))
 

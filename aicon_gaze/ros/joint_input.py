@@ -2,16 +2,12 @@
 
 from collections.abc import Callable
 
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import JointState
 
 from aicon_gaze.head.profile import HeadProfile
 from aicon_gaze.io.camera_messages import stamp_of
 from aicon_gaze.ros.head_messages import driver_topic
-from aicon_gaze.ros.node import GazeNode
-
-# Best effort matches every publisher, and these messages are too small to be lost in pieces.
-_QOS = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+from aicon_gaze.ros.node import ANY_DRIVER_QOS, GazeNode
 
 
 def listen_to_joints(
@@ -26,5 +22,5 @@ def listen_to_joints(
         take(stamp_of(report) or node.now_ns(), list(report.name), list(report.position))
 
     topic = driver_topic(profile.joint_states_topic, is_simulated)
-    node.listen(JointState, topic, on_report, _QOS, wakes=False)
+    node.listen(JointState, topic, on_report, ANY_DRIVER_QOS, wakes=False)
     return node.resolve_topic_name(topic)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import String
 
 from aicon_gaze.core.errors import GazeError
@@ -23,6 +23,8 @@ from aicon_gaze.ros.topics import CHANNELS
 
 S = TypeVar("S", bound=Settings)
 READY_QOS = QoSProfile(depth=32, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+ANY_DRIVER_QOS = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""Best effort matches every publisher. It suits messages too small to be lost in pieces."""
 _WARNING_INTERVAL_S = 10.0
 _START_S, _FIRST_FRAME_S = 60.0, 4.0
 """While the graph starts, missing input shows in the diagnostics but not in the log."""

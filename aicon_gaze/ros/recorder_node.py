@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo
 
 from aicon_gaze.analysis.frame_summary import FrameSummary
@@ -20,7 +19,7 @@ from aicon_gaze.graph.warm_up import made_up_signals
 from aicon_gaze.io.camera_messages import decode_picture, stamp_of
 from aicon_gaze.io.results import ClipResults, Results
 from aicon_gaze.ros.image_subscription import ImageSubscription
-from aicon_gaze.ros.node import GazeNode
+from aicon_gaze.ros.node import ANY_DRIVER_QOS, GazeNode
 from aicon_gaze.ros.settings import RecorderSettings
 from aicon_gaze.viz.overlay import Overlay
 
@@ -59,8 +58,7 @@ class RecorderNode(GazeNode):
             self.read(signal, self._receive, wakes=signal == "objects")
         self.listen(DiagnosticArray, "/diagnostics", self._take_figures, 32, wakes=False)
         # A camera sends one with each image, and they are too small to be dropped.
-        counted = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
-        self.listen(CameraInfo, "camera_info", self._count_frame, counted, wakes=False)
+        self.listen(CameraInfo, "camera_info", self._count_frame, ANY_DRIVER_QOS, wakes=False)
         self._images: OrderedDict[int, Any] = OrderedDict()
         samples = made_up_signals(0)
         FrameSummary().add(0, 0, samples)

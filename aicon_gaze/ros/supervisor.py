@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.ros.executables import SUPERVISOR_VARIABLE
+from aicon_gaze.ros.executables import SUPERVISOR_VARIABLE, catch_stop_signals
 from aicon_gaze.ros.plans import Process
 
 _GRACE_S = 20.0
@@ -28,9 +28,7 @@ def require_ros() -> None:
 
 def supervise(plan: Sequence[Process], namespace: str, environment: Mapping[str, str]) -> None:
     """Run until a process ends or a signal comes, then stop all. Raise if any failed."""
-    stops: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: stops.append(received))
+    stops = catch_stop_signals()
     variables = {**environment, SUPERVISOR_VARIABLE: str(os.getpid())}
     children: dict[str, subprocess.Popen[bytes]] = {}
     with TemporaryDirectory() as folder:
