@@ -18,6 +18,7 @@ from aicon_gaze.analysis.frame_summary import FrameRow, FrameSummary
 from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.interrupts import uninterrupted
 from aicon_gaze.io.images import write_png
 from aicon_gaze.io.tables import as_cell
 from aicon_gaze.io.video import VideoWriter
@@ -108,6 +109,7 @@ class Results:
             self._tables[name].writerow(["clip", "observer", *columns])
         self._describe({"complete": False})
 
+    @uninterrupted()
     def close(self, **outcome: Any) -> None:
         self._files.close()
         if self._tables:
@@ -150,6 +152,7 @@ class ClipResults:
         self._overlay = Overlay(with_mosaic=has_head)
         self._video: VideoWriter | None = None
 
+    @uninterrupted()
     def add(self, observers: Sequence[Mapping[str, Any]]) -> None:
         """Take each observer's signals for the next frame."""
         results, first = self._results, observers[0]
@@ -182,6 +185,7 @@ class ClipResults:
         stored = values if name == "labels" else cv2.convertScaleAbs(values, alpha=255)
         write_png(map_path(self._results.folder, self._name, name, frame), stored)
 
+    @uninterrupted()
     def close(self) -> None:
         for number, (scanpath, _) in enumerate(self._observers, start=1):
             for row in scanpath.finish():

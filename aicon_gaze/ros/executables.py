@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.interrupts import STOP_SIGNALS, catch_stop_signals
 from aicon_gaze.ros.transport import transport_variables
 
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
@@ -24,11 +25,10 @@ _OWN_CLASSES = {
 }
 _NICENESS = {"encoder": 10, "global_segmentation": 10, "recorder": 10}
 """Slow work yields to the gaze loop."""
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def main(name: str) -> None:
-    for number in _STOP_SIGNALS:  # until the node is up, there is nothing to save
+    for number in STOP_SIGNALS:  # until the node is up, there is nothing to save
         signal.signal(number, lambda *_: os._exit(0))
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -54,16 +54,8 @@ def main(name: str) -> None:
         sys.exit(f"error in {name}: {error}")
     finally:
         rclpy.try_shutdown()
-        for number in _STOP_SIGNALS:
+        for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
-
-
-def catch_stop_signals() -> list[int]:
-    """From now on, Ctrl-C and SIGTERM only add themselves to the returned list."""
-    stops: list[int] = []
-    for number in _STOP_SIGNALS:
-        signal.signal(number, lambda received, _: stops.append(received))
-    return stops
 
 
 def _stop_condition() -> Callable[[], bool]:

@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.ros.executables import SUPERVISOR_VARIABLE, catch_stop_signals
+from aicon_gaze.core.interrupts import catch_stop_signals
+from aicon_gaze.ros.executables import SUPERVISOR_VARIABLE
 from aicon_gaze.ros.plans import Process
 
 _GRACE_S = 20.0
