@@ -86,6 +86,10 @@ class ParticleSet:
             kernels.add_lookups(boundary.ravel(), tables, likelihood.ravel())
         return likelihood
 
+    def sample(self) -> Array:
+        """The boundaries of eight particles, one in each bit."""
+        return self._boundary[0].astype(np.uint8)
+
     def boundary(self, particle: int) -> Array:
         """One particle's boundary image, as of the last measurement."""
         bank, bit = divmod(particle, BANK)

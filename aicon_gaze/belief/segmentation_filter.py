@@ -77,7 +77,8 @@ class SegmentationFilter:
         self._last = flow, objects
         if witness:
             np.copyto(doubt, 1, where=present[witness] == _UNKNOWN)
-        return {"objects": Map(flow.stamp_ns, objects), "uncertainty": Map(flow.stamp_ns, doubt)}
+        maps = {"objects": objects, "uncertainty": doubt, "particles": self.particles.sample()}
+        return {name: Map(flow.stamp_ns, values) for name, values in maps.items()}
 
     def _predict(self) -> float:
         """Bring the belief to the present frame, and return Δt in the paper's steps."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.labels import label_sums
-from aicon_gaze.decision.sensitivity import Outlook, feature_map, lift, sensitivity_map
+from aicon_gaze.decision.sensitivity import Outlook, feature_map, lift
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def drift_rates(mean_evidence: Array, area_deg2: Array) -> Array:
 
 
 def visible_candidates(outlook: Outlook) -> Candidates:
-    attraction = feature_map(outlook) * sensitivity_map(outlook)
+    attraction = feature_map(outlook) * outlook.sensitivity
     evidence = attraction * lift(outlook.uncertainty, outlook.parameters.u_min)
     ids, areas, totals = label_sums(outlook.objects, evidence)
     drift = drift_rates(totals / areas, areas * outlook.deg_per_px**2)  # Eqs. 5 and 6

@@ -145,7 +145,8 @@ class GazeSelector:
                 candidates = self._candidates(outlook)
         level = self._race.evidence(candidates.ids) / self._parameters.threshold
         outputs: dict[str, object] = {
-            "evidence": Evidence(now_ns, candidates.ids, candidates.drift, level)
+            "evidence": Evidence(now_ns, candidates.ids, candidates.drift, level),
+            "sensitivity": Map(now_ns, outlook.sensitivity),
         }
         if saccades:
             outputs["saccades"] = Saccades(now_ns, tuple(saccades))

@@ -41,6 +41,10 @@ class Outlook:
         return decision_deg_per_px(self.parameters, self.grid)
 
     @cached_property
+    def sensitivity(self) -> Array:
+        return sensitivity_map(self)
+
+    @cached_property
     def foveated_id(self) -> int:
         in_view = self.grid.contains(self.gaze_px)
         return int(self.objects[self.grid.cell(self.gaze_px)]) if in_view else 0

@@ -96,7 +96,7 @@ GRAPH = (
         built_from=("parameters", "trail", "rng", "start_px"),
         settings=DecisionParameters,
         reads=("flow", "objects", "uncertainty", "saliency"),
-        writes=("saccades", "gaze", "gaze_state", "evidence"),
+        writes=("saccades", "gaze", "gaze_state", "evidence", "sensitivity"),
         waits_for_flow=True,
     ),
     Box(
@@ -124,7 +124,7 @@ GRAPH = (
             "view",
             "saliency",
         ),
-        writes=("objects", "uncertainty"),
+        writes=("objects", "uncertainty", "particles"),
         waits_for_flow=True,
     ),
 )

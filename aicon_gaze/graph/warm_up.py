@@ -43,5 +43,6 @@ def made_up_signals(stamp_ns: int) -> dict[str, Any]:
         "gaze": Gaze(stamp_ns, np.array([0.0, 0.0, 1.0])),
         "gaze_state": GazeState(stamp_ns, 1, in_saccade=False),
         **dict.fromkeys(("appearance", "motion", "semantic", "foveated", "objects"), labels),
-        **dict.fromkeys(("saliency", "uncertainty"), field),
+        **dict.fromkeys(("saliency", "uncertainty", "sensitivity"), field),
+        "particles": Map(stamp_ns, np.eye(_SIDE, dtype=np.uint8)),
     }

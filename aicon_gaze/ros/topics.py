@@ -151,6 +151,8 @@ CHANNELS = {
     "foveated": _map_channel("cues/foveated", "16UC1"),
     "objects": _map_channel("objects", "16UC1"),
     "uncertainty": _map_channel("uncertainty", "32FC1"),
+    "particles": _map_channel("particles", "mono8"),
+    "sensitivity": _map_channel("sensitivity", "32FC1"),
     "gaze": Channel({"gaze/point": PointStamped}, _encode_gaze, _decode_gaze, _FLOW_DEPTH),
     "gaze_state": Channel({"gaze/state": PointCloud2}, _encode_state, _decode_state, _FLOW_DEPTH),
     "saccades": Channel(
