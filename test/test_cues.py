@@ -37,7 +37,7 @@ def best_iou(labels, mask):
 def test_our_forward_passes_equal_the_librarys_at_its_own_size():
     name = load_parameters().sam_model
     pixels = resize_image(next(painted_frames(1)), (1024, 1024))
-    sam = load_sam(name, "cpu")
+    sam = load_sam(name, "cpu", "float32")
     ours = sam.prompt(sam.encode(pixels), np.array([[250.5, 700.5], [800.5, 240.5]]) / 1024)
     normalised = (pixels / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
     with torch.inference_mode():

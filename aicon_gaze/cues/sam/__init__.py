@@ -1,10 +1,12 @@
-"""SAM 2.1, with the weights and layers of `transformers` and forward passes made for small inputs.
+"""Segment Anything, with forward passes made for small inputs.
 
 SAM was trained at 1024 x 1024. A smaller picture is given the positions of that square's top left
 corner. Stretching the positions over the picture instead splits objects into their parts.
 """
 
 import math
+
+DEFAULT_MODEL = "facebook/sam2.1-hiera-tiny"
 
 TRAINED_SIZE = 1024
 CELL = 16

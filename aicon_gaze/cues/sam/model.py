@@ -1,20 +1,26 @@
 """SAM on NumPy arrays: one encoding of a picture, then masks for any number of points."""
 
+import json
+import pickle
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from transformers import Sam2Model
-from transformers.utils import logging as transformers_logging
+from safetensors.torch import load_file
+from torch import Tensor
 
 from aicon_gaze.core.arrays import Array, size_of
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam import CELL
 from aicon_gaze.cues.sam.decoder import Decoder
 from aicon_gaze.cues.sam.encoder import Encoder
+from aicon_gaze.cues.sam.layers import Layers
+from aicon_gaze.cues.sam.original import OriginalSam, as_official
 from aicon_gaze.cues.sam.weights import find_weights
 
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
@@ -31,12 +37,11 @@ class Readings:
     """SAM's own estimate of each mask's IoU."""
 
 
+@dataclass(frozen=True)
 class Sam:
-    @torch.inference_mode()
-    def __init__(self, model: Any) -> None:
-        self._device = model.device
-        self._encoder = Encoder(model)
-        self._decoder = Decoder(model)
+    device: str
+    _encoder: Callable[[Tensor], Tensor]
+    _decoder: Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 
     @torch.inference_mode()
     def encode(self, pixels: Array) -> Array:
@@ -47,28 +52,55 @@ class Sam:
     @torch.inference_mode()
     def prompt(self, features: Array, points: Array) -> list[Readings]:
         """Segment at each of `points` (n, 2): x and y as shares of the width and height."""
-        points_px = self._tensor(points * size_of(features) * CELL)
+        points_px = self._tensor((points * size_of(features) * CELL).astype(np.float32))
         logits, quality = self._decoder(self._tensor(features), points_px)
-        pairs = zip(logits.cpu().numpy(), quality.cpu().numpy(), strict=True)
+        pairs = zip(logits.float().cpu().numpy(), quality.float().cpu().numpy(), strict=True)
         return [Readings(*pair) for pair in pairs]
 
-    def _tensor(self, array: Array) -> torch.Tensor:
-        return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(self._device).float()
+    def _tensor(self, array: Array) -> Tensor:
+        return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(self.device)
+
+
+def sam_for(parameters: CueParameters) -> Sam:
+    return load_sam(parameters.sam_model, parameters.device, parameters.precision)
 
 
 @cache
-def load_sam(name: str, device: str) -> Sam:
-    """Load a SAM 2.1 model from a folder or the hub, once for each process."""
-    if device == "cuda" and not torch.cuda.is_available():
+@torch.inference_mode()
+def load_sam(name: str, device: str = "auto", precision: str = "auto") -> Sam:
+    """Load a model from a checkpoint, a folder or the hub, once for each process."""
+    if device == "auto":
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+    elif device == "cuda" and not torch.cuda.is_available():
         raise GazeError("device=cuda, but torch finds no CUDA device")
-    folder = find_weights(name)
-    # The published checkpoints are for video, and the library warns that their tracker goes unused.
-    transformers_logging.set_verbosity_error()
-    transformers_logging.disable_progress_bar()
+    dtype, path = _number_type(device, precision), find_weights(name)
     try:
-        model, report = Sam2Model.from_pretrained(folder, output_loading_info=True)
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        raise GazeError(f"could not load SAM 2.1 from {folder}: {error}") from error
-    if report["missing_keys"]:
-        raise GazeError(f"{folder} does not hold the weights of a SAM 2.1 model")
-    return Sam(model.to(device).eval())
+        return _load(path, device, dtype)
+    except (
+        *(OSError, ValueError, RuntimeError, SafetensorError, pickle.UnpicklingError),
+        *(KeyError, AttributeError, TypeError),
+    ) as error:
+        reason = repr(error)[:200]
+        raise GazeError(f"could not load {path} as the weights of a SAM: {reason}") from error
+
+
+def _number_type(device: str, precision: str) -> torch.dtype:
+    if precision != "auto":
+        return getattr(torch, precision)
+    return torch.float16 if device == "cuda" else torch.float32
+
+
+def _load(path: Path, device: str, dtype: torch.dtype) -> Sam:
+    if path.is_file():
+        tensors = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
+    else:
+        config = json.loads((path / "config.json").read_bytes())
+        # The file is mapped, so a node holds only the layers that it uses, and shares those.
+        tensors = load_file(path / "model.safetensors")
+        if config["model_type"] != "sam":
+            model = Layers({name: tensor.to(device, dtype) for name, tensor in tensors.items()})
+            layout = config["vision_config"]["backbone_config"]
+            return Sam(device, Encoder(model, layout), Decoder(model))
+        tensors = as_official(tensors)
+    original = OriginalSam(tensors, device, dtype)
+    return Sam(device, original.encode, original.decode)

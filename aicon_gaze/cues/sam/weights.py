@@ -1,5 +1,6 @@
 """Finding SAM's weights, without importing torch."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -7,11 +8,14 @@ from pathlib import Path
 from aicon_gaze.core.errors import GazeError
 
 _FILES = ("config.json", "model.safetensors")
+_TINY_BLOCKS = [1, 2, 7, 2]
 
 
 def find_weights(name: str) -> Path:
-    """Return the folder `name`, or the cached copy of that hub model, downloading it once."""
+    """The file or folder `name`, or the cached copy of that hub model, downloaded once."""
     folder = Path(name).expanduser()
+    if folder.is_file():
+        return folder
     if not folder.is_dir():
         folder = _from_hub(name)
     for file in _FILES:
@@ -20,9 +24,20 @@ def find_weights(name: str) -> Path:
     return folder
 
 
+def is_default_model(name: str) -> bool:
+    """Whether it is SAM 2.1 tiny, under whatever name."""
+    try:
+        config = json.loads((find_weights(name) / "config.json").read_bytes())
+        return config["vision_config"]["backbone_config"]["blocks_per_stage"] == _TINY_BLOCKS
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+
+
 def _from_hub(name: str) -> Path:
-    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
-        raise GazeError(f"sam_model={name!r} is neither a folder nor a name on the model hub")
+    if name.endswith(".pth") or not re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
+        raise GazeError(
+            f"sam_model={name!r} is neither a checkpoint, a folder nor a name on the model hub"
+        )
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.utils import logging as hub_logging
