@@ -1,14 +1,10 @@
 """The model on NumPy frames."""
 
-import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
+from aicon_gaze.analysis.scanpath_tables import Result, tabulate
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.clock import nanoseconds
 from aicon_gaze.core.errors import GazeError
@@ -18,14 +14,6 @@ from aicon_gaze.graph.threads import available_cores
 from aicon_gaze.io.frames import Viewing, as_frames
 
 __all__ = ["GazeError", "Result", "run"]
-
-
-@dataclass(frozen=True)
-class Result:
-    """The tables of `foveations.csv` and `gaze.csv`, without the column `clip`."""
-
-    foveations: pd.DataFrame
-    gaze: pd.DataFrame
 
 
 def run(
@@ -50,17 +38,8 @@ def run(
     viewing = Viewing(fps=fps, px_per_deg=px_per_deg, fov_deg=fov_deg)
     options = Options(observers, seed, available_cores() if threads is None else threads, start)
     lockstep = Lockstep(load_parameters(preset, settings), options)
-    scanpaths = {number: Scanpath() for number in range(1, observers + 1)}
-    gaze = [
-        (number, *scanpath.add(signals["frame"].camera, signals))
-        for step in lockstep.run(as_frames(_stamped(frames, fps), viewing, "frames"))
-        for (number, scanpath), signals in zip(scanpaths.items(), step, strict=True)
-    ]
-    foveations = [(number, *row) for number, path in scanpaths.items() for row in path.finish()]
-    return Result(
-        pd.DataFrame(foveations, columns=["observer", *FoveationRow._fields]).fillna(math.nan),
-        pd.DataFrame(gaze, columns=["observer", *GazeRow._fields]),
-    )
+    steps = lockstep.run(as_frames(_stamped(frames, fps), viewing, "frames"))
+    return tabulate(steps, observers)[0]
 
 
 def _stamped(frames: Iterable[Array], fps: float) -> Iterator[tuple[int, Array]]:

@@ -1,29 +1,11 @@
-"""Parameters of the particle filter. The defaults are the paper's (Table 1)."""
+"""Parameters of the particle filter."""
 
-from typing import Any
-
-from aicon_gaze.core.settings import Settings, setting
-
-
-def _importance(default: float, cue: str) -> Any:
-    return setting(default, f"α of the {cue} cue (Eq. 13).", ge=0, le=10)
+from aicon_gaze.core.cue_settings import CueWeights, ObjectSource
+from aicon_gaze.core.settings import setting
 
 
-def _insertion(default: float, cue: str) -> Any:
-    description = f"Chance that a particle takes a segment of the {cue} cue."
-    return setting(default, description, "per 1/30 s", ge=0, le=1)
-
-
-class FilterParameters(Settings):
+class FilterParameters(ObjectSource, CueWeights):
     particles: int = setting(50, "Segmentations in the belief.", ge=2, le=2000)
-    appearance_importance: float = _importance(0.4, "appearance")
-    appearance_insertion: float = _insertion(0.025, "appearance")
-    motion_importance: float = _importance(0.05, "motion")
-    motion_insertion: float = _insertion(0.025, "motion")
-    semantic_importance: float = _importance(1.0, "semantic")
-    semantic_insertion: float = _insertion(0.1, "semantic")
-    foveated_importance: float = _importance(0.6, "foveated")
-    foveated_insertion: float = _insertion(0.8, "foveated")
     cue_max_age_s: float = setting(
         5.0, "How long flow carries a cue that nothing replaces.", "s", ge=0, le=60
     )

@@ -10,14 +10,14 @@ from aicon_gaze.belief.parameters import FilterParameters
 from aicon_gaze.belief.particles import Measurement, ParticleSet
 from aicon_gaze.belief.recognition import Recognition
 from aicon_gaze.belief.surroundings import Surroundings
-from aicon_gaze.core.arrays import Array, kernel
+from aicon_gaze.core.arrays import Array, kernel, resize_labels
+from aicon_gaze.core.camera import turn_between
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import PAPER_STEP_S, seconds
+from aicon_gaze.core.cue_settings import CUES
 from aicon_gaze.core.signals import Flow, Map, Saccades
 from aicon_gaze.core.warp import UNSEEN, warp
 
-CUES = ("appearance", "motion", "semantic", "foveated")
-"""In the order of insertion: a later cue paints over an earlier one."""
 _FOUNDING_CUES = ("semantic", "appearance")
 _UNKNOWN, _NO_SEGMENT = 0, 1
 """What came into view after a cue was measured is unknown to it, which is not the same as empty."""
@@ -30,12 +30,10 @@ class SegmentationFilter:
         self._parameters = parameters
         self._trail = trail
         self._rng = rng
-        self._importance = {cue: getattr(parameters, f"{cue}_importance") for cue in CUES}
-        self._insertion = {cue: getattr(parameters, f"{cue}_insertion") for cue in CUES}
         self._cues = {
             cue: Carried(trail, _UNKNOWN, parameters.cue_max_age_s)
             for cue in CUES
-            if self._importance[cue] or self._insertion[cue]
+            if parameters.uses(cue)
         }
         founders = [cue for cue in _FOUNDING_CUES if cue in self._cues]
         self._to_found = {cue: slice(i, None, len(founders)) for i, cue in enumerate(founders)}
@@ -44,6 +42,7 @@ class SegmentationFilter:
         """The last frame that was worked on, and its objects."""
         self._blank: Array | None = None
         """The cells that a turn has revealed and nothing is known about, if there are any."""
+        self._truth = Carried(trail)
         self._recognition = Recognition(trail) if parameters.recognition else None
         self._surroundings: Surroundings | None = None
         self._saccade_ns: int | None = None
@@ -55,6 +54,7 @@ class SegmentationFilter:
         saccades: Sequence[Saccades],
         view: Sequence[Map],
         saliency: Sequence[Map],
+        true_objects: Sequence[Map],
         **cues: Sequence[Map],
     ) -> dict[str, object]:
         parameters, flow = self._parameters, self._trail.flow
@@ -77,8 +77,19 @@ class SegmentationFilter:
         self._last = flow, objects
         if witness:
             np.copyto(doubt, 1, where=present[witness] == _UNKNOWN)
+        if parameters.true_objects:
+            objects = self._true_objects(true_objects)
         maps = {"objects": objects, "uncertainty": doubt, "particles": self.particles.sample()}
         return {name: Map(flow.stamp_ns, values) for name, values in maps.items()}
+
+    def _true_objects(self, arrived: Sequence[Map]) -> Array:
+        grid = self._trail.flow.grid
+        on_grid = [
+            Map(masks.stamp_ns, resize_labels(masks.values, grid.size).astype(np.uint16))
+            for masks in arrived
+        ]
+        truth = self._truth.update(on_grid)
+        return np.zeros(grid.size[::-1], np.uint16) if truth is None else truth
 
     def _predict(self) -> float:
         """Bring the belief to the present frame, and return Δt in the paper's steps."""
@@ -91,7 +102,7 @@ class SegmentationFilter:
         sources = self._trail.sources_since(before.stamp_ns)
         self.particles.resample(self._rng.random())
         self.particles.predict(sources)
-        is_turning = not np.array_equal(flow.rotation, before.rotation)
+        is_turning = turn_between(before.rotation, flow.rotation) is not None
         if self._parameters.ids_follow_flow or is_turning:
             self._identities.move(sources)
         if is_turning:
@@ -135,12 +146,12 @@ class SegmentationFilter:
         return present
 
     def _measurement(self, cue: str, labels: Array, steps: float) -> Measurement:
-        chance = 1 - (1 - self._insertion[cue]) ** steps
+        chance = 1 - (1 - self._parameters.insertion(cue)) ** steps
         taken = self._rng.random((int(labels.max()) + 1, self.particles.count)) < chance
         if cue in self._to_found:
             taken[:, self._to_found.pop(cue)] = True
         taken[_NO_SEGMENT] = False
-        return Measurement(labels, taken, self._importance[cue] * steps)
+        return Measurement(labels, taken, self._parameters.importance(cue) * steps)
 
 
 @kernel

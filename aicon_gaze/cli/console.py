@@ -10,10 +10,6 @@ def say(message: str) -> None:
     _console.print(message)
 
 
-def say_error(error: BaseException) -> None:
-    say(f"error: {error}")
-
-
 def progress_bar() -> Progress:
     return Progress(
         TextColumn("{task.description}", markup=False),

@@ -1,7 +1,7 @@
 """`aicon-gaze run`: the model in lockstep over many clips."""
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -9,86 +9,73 @@ from typing import Any
 
 import numpy as np
 
-from aicon_gaze.cli.console import progress_bar, say, say_error
-from aicon_gaze.core.errors import GazeError
-from aicon_gaze.graph.lockstep import Lockstep, Options, StageTimes
-from aicon_gaze.graph.parameters import Parameters
-from aicon_gaze.io.clips import Clip, OpenClip, open_clip
-from aicon_gaze.io.results import ClipResults, Results
+from aicon_gaze.batch.playback import Job
+from aicon_gaze.batch.runs import Outcome, write_clip, write_on_workers
+from aicon_gaze.batch.workers import Workers
+from aicon_gaze.cli.console import progress_bar, say
+from aicon_gaze.graph.lockstep import StageTimes
+from aicon_gaze.io.clips import OpenClip
+from aicon_gaze.io.results import Results
 
 
-def run_clips(
-    clips: Sequence[Clip],
-    out: Path,
-    preset: str,
-    parameters: Parameters,
-    options: Options,
-    **outputs: bool,
-) -> bool:
-    """Return whether every clip ran to its end. One that fails does not stop the others."""
-    description = {"preset": preset, "parameters": parameters.model_dump(), **asdict(options)}
-    results = Results(out, [clip.name for clip in clips], description, **outputs)
-    times = StageTimes()
-    errors: dict[str, str] = {}
-    stated: set[str] = set()
-    finished = False
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        for clip in clips:
-            try:
-                opened = open_clip(clip)
-            except GazeError as error:
-                errors[clip.name] = _report(error)
-                continue
-            # Outside the guards: weights that fail to load would fail for every clip.
-            lockstep = Lockstep(_as_mounted(parameters, opened), options, times)
-            for assumption in opened.assumptions:
-                if assumption not in stated:
-                    stated.add(assumption)
-                    say(f"{clip.name}: assuming {assumption}")
-            try:
-                _run_clip(clip, opened, lockstep, results, options.observers)
-            except GazeError as error:
-                errors[clip.name] = _report(error)
-        finished = True
-    finally:
-        results.close(
-            complete=finished and not errors,
-            errors=errors,
-            stage_ms=times.summary(np.median),
-            stage_mean_ms=times.summary(np.mean),
-        )
-    if results.clips:
-        say(results.summary())
-    return not errors
+def description(job: Job, preset: str) -> dict[str, Any]:
+    return {"preset": preset, "parameters": job.parameters.model_dump(), **asdict(job.options)}
 
 
-def _as_mounted(parameters: Parameters, opened: OpenClip) -> Parameters:
-    if not (opened.bag and opened.bag.profile):
-        return parameters
-    return parameters.model_copy(update=opened.bag.profile.model_settings(is_commanded=False))
+class Run:
+    """One clip that fails does not stop the others."""
 
+    def __init__(self, jobs: Sequence[Job], out: Path, preset: str, **outputs: bool) -> None:
+        self._jobs = jobs
+        names = [job.clip.name for job in jobs]
+        self._results = Results(out, names, description(jobs[0], preset), **outputs)
+        self._times = StageTimes()
+        self._errors: dict[str, str] = {}
+        self._stated: set[str] = set()
 
-def _report(error: GazeError) -> str:
-    say_error(error)
-    return str(error)
+    def execute(self, workers: Workers) -> bool:
+        """Return whether every clip ran to its end."""
+        finished = False
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            self._here() if workers.client is None else self._on(workers)
+            finished = True
+        finally:
+            self._results.close(
+                complete=finished and not self._errors,
+                errors=self._errors,
+                stage_ms=self._times.summary(np.median),
+                stage_mean_ms=self._times.summary(np.mean),
+            )
+        if self._results.clips:
+            say(self._results.summary())
+        return not self._errors
 
+    def _here(self) -> None:
+        for job in self._jobs:
+            name, outcome = job.clip.name, Outcome(self._times)
 
-def _run_clip(
-    clip: Clip, opened: OpenClip, lockstep: Lockstep, results: Results, observers: int
-) -> None:
-    details: dict[str, Any] = {
-        "file": str(clip.path),
-        **asdict(clip.viewing),
-        "assumed": opened.assumptions,
-    }
-    if bag := opened.bag:
-        details |= {"topic": bag.images.name, "head": bag.head, "has_head": bool(bag.profile)}
-        details["masks_bag"] = str(clip.path.absolute()) if bag.masks else ""
-    with (
-        progress_bar() as progress,
-        closing(ClipResults(results, clip.name, observers, **details)) as clip_results,
-        closing(lockstep.run(opened.frames)) as steps,
-    ):
-        for step in progress.track(steps, opened.expected_frames, description=clip.name):
-            clip_results.add(step)
+            def track(steps: Iterable[Any], opened: OpenClip, name: str = name) -> Iterator[Any]:
+                self._report(name, Outcome(assumptions=opened.assumptions))
+                with progress_bar() as progress:
+                    yield from progress.track(steps, opened.expected_frames, description=name)
+
+            write_clip(job, self._results, track, outcome)
+            self._report(name, outcome)
+
+    def _on(self, workers: Workers) -> None:
+        outcomes: Any = write_on_workers(workers, self._jobs, self._results)
+        with progress_bar() as progress, closing(outcomes):
+            tracked = progress.track(self._jobs, description="clips")
+            for job, outcome in zip(tracked, outcomes, strict=True):
+                self._times.extend(outcome.times)
+                self._report(job.clip.name, outcome)
+
+    def _report(self, clip: str, outcome: Outcome) -> None:
+        for assumption in outcome.assumptions:
+            if assumption not in self._stated:
+                self._stated.add(assumption)
+                say(f"{clip}: assuming {assumption}")
+        if outcome.error:
+            self._errors[clip] = outcome.error
+            say(f"error: {outcome.error}")

@@ -17,7 +17,7 @@ from aicon_gaze.analysis.saliency_training import (
 from aicon_gaze.cli.console import progress_bar, say
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.cues.sam.model import load_sam
+from aicon_gaze.cues.sam.model import sam_for
 from aicon_gaze.graph.parameters import Parameters
 from aicon_gaze.io.clips import list_clips
 from aicon_gaze.io.frames import Viewing
@@ -42,7 +42,7 @@ def train_saliency(
             f"{data} has {len(clips)} images with fixations: too few to leave {held_out:.0%} out"
         )
     out.mkdir(parents=True, exist_ok=True)
-    sam = load_sam(parameters.sam_model, parameters.device)
+    sam = sam_for(parameters)
     with progress_bar() as progress:
         images = [
             encode_examples(sam, read_image(clip.path), fixations[clip.name])

@@ -128,6 +128,11 @@ def lattice(width: int, height: int) -> Array:
     return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
 
 
+def turn_between(before: Array, now: Array) -> Array | None:
+    """What takes present rays to earlier ones, if the camera's rotation has changed."""
+    return None if np.array_equal(before, now) else before.T @ now
+
+
 def azimuth_elevation(directions: Array) -> tuple[Array, Array]:
     """Radians to the left and up from straight ahead, for world directions (..., 3)."""
     x, y, z = np.moveaxis(directions, -1, 0)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.camera import turn_between
 from aicon_gaze.core.clock import seconds
 from aicon_gaze.core.signals import Flow, Map
 from aicon_gaze.core.warp import UNSEEN, nearest_descendant, warp
@@ -48,9 +49,8 @@ class Trail:
     def turn_motion(self) -> Array | None:
         """What the camera's own turn adds to the newest field, if it turned."""
         flow, before = self.flow, self._before or self.flow
-        if np.array_equal(flow.rotation, before.rotation):
-            return None
-        return flow.grid.turn_flow(before.rotation.T @ flow.rotation)
+        back = turn_between(before.rotation, flow.rotation)
+        return None if back is None else flow.grid.turn_flow(back)
 
     def reaches(self, stamp_ns: int) -> bool:
         return bool(self._steps) and self._steps[0][0] <= stamp_ns <= self.flow.stamp_ns

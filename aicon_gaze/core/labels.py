@@ -6,6 +6,8 @@ from aicon_gaze.core.arrays import Array, kernel
 
 ID_COUNT = 2**16
 """Object IDs are 16 bits, as in `16UC1` images and PNG files. 0 is no object."""
+MAX_LABEL = ID_COUNT - 2
+"""Of a cue: the filter needs one more for what is unknown."""
 
 
 def labels_at_edge(labels: Array) -> Array:

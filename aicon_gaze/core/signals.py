@@ -6,6 +6,7 @@ that it describes.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -24,6 +25,8 @@ class Frame:
     camera: Camera
     rotation: Array = field(default_factory=lambda: np.eye(3))
     """Turns rays of the camera into directions of the world."""
+    given: Mapping[str, Array] = field(default_factory=dict)
+    """Signals computed elsewhere, at any size. `flow` leads forward from the frame before."""
 
 
 @dataclass(frozen=True, eq=False)

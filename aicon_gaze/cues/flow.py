@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array, Size, resize_image, size_of
-from aicon_gaze.core.camera import Camera, lattice
+from aicon_gaze.core.camera import Camera, lattice, turn_between
 from aicon_gaze.core.signals import Flow, Frame, Map
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam import input_size
@@ -49,17 +49,18 @@ class FlowEstimator:
         )
         if self._last is not None and flow.follows(self._last[0]):
             last_flow, last_grey = self._last
-            vectors = self._estimate(
-                last_grey, grey, flow.grid, last_flow.rotation.T @ now.rotation
-            )
+            if "flow" in now.given:
+                vectors = at_destinations(now.given["flow"], flow.grid.size)
+            else:
+                back = turn_between(last_flow.rotation, now.rotation)
+                vectors = self._estimate(last_grey, grey, flow.grid, back)
             flow = Flow(now.stamp_ns, vectors, now.camera, now.rotation, last_flow.count + 1)
         self._last = flow, grey
         return {"flow": flow, "view": Map(now.stamp_ns, view)}
 
-    def _estimate(self, before: Array, now: Array, grid: Camera, back: Array) -> Array:
+    def _estimate(self, before: Array, now: Array, grid: Camera, back: Array | None) -> Array:
         """`back` takes present rays to earlier ones. Undoing it first leaves DIS little to find."""
-        is_turning = not np.allclose(back, np.eye(3), rtol=0, atol=1e-9)
-        turned = _undo_turn(before, now, grid.resized(size_of(now)), back) if is_turning else None
+        turned = None if back is None else _undo_turn(before, now, grid.resized(size_of(now)), back)
         # Searching backwards in time gives every present cell exactly one source.
         before = before if turned is None else turned
         backward = self._dis.calc(now, before, None)  # type: ignore[call-overload]
@@ -67,11 +68,24 @@ class FlowEstimator:
         if size_of(now) != grid.size:
             scale = np.divide(grid.size, size_of(now), dtype=np.float32)
             backward = resize_image(backward, grid.size) * scale
-        if turned is None:
+        if turned is None or back is None:
             return np.negative(backward, out=backward)
         sources = cv2.perspectiveTransform(grid.lattice() + backward, grid.homography(back))
         # A ray that turned past a right angle projects to infinity.
         return np.clip(grid.lattice() - sources, -_FAR_PX, _FAR_PX)
+
+
+def at_destinations(forward: Array, grid: Size) -> Array:
+    """Put a field whose vectors are stored where they start on the grid, where they end."""
+    vectors = resize_image(forward, grid) * np.divide(grid, size_of(forward), dtype=np.float32)
+    flat = np.clip(vectors, -_FAR_PX, _FAR_PX).reshape(-1, 2)
+    ends = np.rint(lattice(*grid).reshape(-1, 2) + flat).astype(int)
+    (inside,) = np.nonzero(((ends >= 0) & (ends < grid)).all(axis=1))
+    # What moves against the rest of the picture is taken to be in front, and is written last.
+    order = inside[np.argsort(np.abs(flat - np.median(flat, axis=0)).sum(axis=1)[inside])]
+    moved = flat.reshape(vectors.shape).copy()
+    moved[ends[order, 1], ends[order, 0]] = flat[order]
+    return moved
 
 
 def _trim_halos(backward: Array, before: Array, now: Array) -> None:

@@ -10,7 +10,7 @@ from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import Schedule
 from aicon_gaze.core.signals import Embedding, Map
 from aicon_gaze.cues.parameters import CueParameters
-from aicon_gaze.cues.sam.model import load_sam
+from aicon_gaze.cues.sam.model import sam_for
 from aicon_gaze.cues.upright import Upright
 
 _CHANGED_GREY_LEVELS = 40
@@ -21,7 +21,7 @@ _EARLIEST_S = 0.25
 
 class KeyFrameEncoder:
     def __init__(self, parameters: CueParameters, trail: Trail) -> None:
-        self._sam = load_sam(parameters.sam_model, parameters.device)
+        self._sam = sam_for(parameters)
         self._upright = Upright(parameters.image_rotation_deg)
         self._trail = trail
         self._max_change = parameters.key_frame_change

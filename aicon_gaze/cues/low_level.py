@@ -21,6 +21,10 @@ def appearance_segments(pixels: Array, grid: Size, scale: float) -> Array:
     return _segment(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), grid, scale)
 
 
+def colour_segments(pixels: Array, grid: Size) -> Array:
+    return _segment(pixels, grid, scale=1)
+
+
 def world_motion(vectors: Array, turn: Array | None) -> Array:
     """Flow without the camera's own turn, and without what is too small to tell from its error."""
     error_px = _FLOW_ERROR_PX

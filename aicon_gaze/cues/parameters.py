@@ -2,10 +2,15 @@
 
 from typing import Literal
 
+from aicon_gaze.core.cue_settings import CueWeights
 from aicon_gaze.core.settings import Settings, setting
+from aicon_gaze.cues.sam import DEFAULT_MODEL
+from aicon_gaze.cues.sam.weights import is_default_model
 
 
-class CueParameters(Settings):
+class MeasurementParameters(Settings):
+    """All that cached cues depend on."""
+
     grid_rows: int = setting(
         240, "Rows of the grid that the model works on; fewer if the input has fewer.", "px",
         ge=32, le=720,
@@ -27,7 +32,7 @@ class CueParameters(Settings):
         gt=0, le=1,
     )  # fmt: skip
     sam_model: str = setting(
-        "facebook/sam2.1-hiera-tiny", "A SAM 2.1 model on the Hugging Face hub, or its folder."
+        DEFAULT_MODEL, "A SAM or SAM 2.1 on the Hugging Face hub, its folder, or a sam_vit_*.pth."
     )
     sam_size: int = setting(
         320, "Side of the square whose area SAM's input has.", "px", ge=128, le=1024
@@ -40,14 +45,29 @@ class CueParameters(Settings):
         le=1,
     )
     steady_masks: bool = setting(False, "Prefer the masks that repeat the last semantic cue.")
+    image_rotation_deg: int = setting(
+        0, "The clockwise turn that makes the picture upright. A head's profile sets this.", "deg",
+        ge=0, le=270, multiple_of=90,
+    )  # fmt: skip
+    device: Literal["auto", "cpu", "cuda"] = setting("auto", "Where SAM runs; auto prefers cuda.")
+    precision: Literal["auto", "float32", "float16", "bfloat16"] = setting(
+        "auto", "SAM's numbers; auto is float16 on a GPU and float32 elsewhere."
+    )
+
+
+class CueParameters(CueWeights, MeasurementParameters):
+    prompt: Literal["sam", "low_level"] = setting(
+        "sam", "What is asked at the gaze: SAM, or a segmentation by colour."
+    )
     saliency_scale: Literal["frame", "absolute"] = setting(
         "frame", "Scale each frame's maximum to 1, or leave an empty view without a salient spot."
     )
     saliency_weights: str = setting(
         "", "A readout written by `train-saliency`; empty for the one in the package."
     )
-    image_rotation_deg: int = setting(
-        0, "The clockwise turn that makes the picture upright. A head's profile sets this.", "deg",
-        ge=0, le=270, multiple_of=90,
-    )  # fmt: skip
-    device: Literal["cpu", "cuda"] = setting("cpu", "Where SAM runs.")
+
+    @property
+    def readout_fits_sam(self) -> bool:
+        """The packaged readout knows the default model's features only."""
+        is_known = self.saliency_weights or self.sam_model == DEFAULT_MODEL
+        return bool(is_known) or is_default_model(self.sam_model)

@@ -36,7 +36,9 @@ def drift_rates(mean_evidence: Array, area_deg2: Array) -> Array:
 
 def visible_candidates(outlook: Outlook) -> Candidates:
     attraction = feature_map(outlook) * outlook.sensitivity
-    evidence = attraction * lift(outlook.uncertainty, outlook.parameters.u_min)
+    u_min = outlook.parameters.u_min
+    doubt = lift(outlook.uncertainty, u_min) if outlook.parameters.uses_uncertainty else u_min
+    evidence = attraction * doubt
     ids, areas, totals = label_sums(outlook.objects, evidence)
     drift = drift_rates(totals / areas, areas * outlook.deg_per_px**2)  # Eqs. 5 and 6
 
@@ -49,4 +51,5 @@ def visible_candidates(outlook: Outlook) -> Candidates:
         pixel = np.array([column, row]) + rng.uniform(-0.49, 0.49, 2)
         return outlook.grid.ray(outlook.grid.clip(pixel))
 
-    return Candidates(ids[ids > 0], drift[ids > 0], draw_landing)
+    races = (ids > 0) | outlook.parameters.true_objects
+    return Candidates(ids[races], drift[races], draw_landing)

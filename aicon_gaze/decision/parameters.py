@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from aicon_gaze.core.settings import Settings, setting
+from aicon_gaze.core.cue_settings import ObjectSource
+from aicon_gaze.core.settings import setting
 
 
 def _reach(side: str) -> Any:
@@ -10,7 +11,7 @@ def _reach(side: str) -> Any:
     return setting(0.0, description, "deg", ge=-360, le=360)
 
 
-class DecisionParameters(Settings):
+class DecisionParameters(ObjectSource):
     threshold: float = setting(
         2.2, "θ, the evidence that sets off a saccade (Eq. 8).", ge=0.1, le=100
     )
@@ -20,6 +21,19 @@ class DecisionParameters(Settings):
     sensitivity_sigma: float = setting(
         6.0, "σ of the sensitivity around the gaze.", "deg", ge=0.1, le=360
     )
+    uses_uncertainty: bool = setting(True, "If not, U′ is `u_min` everywhere.")
+    momentum_ahead: float = setting(
+        1.0, "Factor on S in the direction of the last saccade.", ge=0, le=100
+    )
+    momentum_elsewhere: float = setting(1.0, "Factor on S in other directions.", ge=0, le=100)
+    momentum_width_deg: float = setting(
+        35.0, "The angle over which the one gives way to the other.", "deg", ge=1, le=180
+    )
+    presaccadic_share: float = setting(
+        0.0, "Share of θ from which S is 1 on the leading object too; 0 for never.", ge=0, le=1
+    )
+    sensitivity_terms: str = setting("", "Your own terms of S, as file.py:function, with commas.")
+    feature_terms: str = setting("", "Your own terms of F, likewise.")
     pursuit_speed: float = setting(30.0, "The fastest smooth pursuit.", "deg/s", ge=0, le=1000)
     gaze_jitter: float = setting(
         0.008, "Random drift of the gaze along each axis.", "deg per √(1/30 s)", ge=0, le=1

@@ -11,6 +11,7 @@ from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import PAPER_STEP_S, nanoseconds, seconds
 from aicon_gaze.core.labels import ID_COUNT
 from aicon_gaze.core.signals import Evidence, Flow, Gaze, GazeState, Map, Saccade, Saccades
+from aicon_gaze.decision.anticipation import Anticipation
 from aicon_gaze.decision.candidates import Candidates, joined, visible_candidates
 from aicon_gaze.decision.diffusion import Race
 from aicon_gaze.decision.eye import pursue, saccade_duration_s
@@ -45,6 +46,8 @@ class GazeSelector:
         self._uncertainty = Carried(trail, fill=1)
         self._saliency = Carried(trail)
         self._race = Race(parameters.threshold, parameters.noise, rng)
+        self._anticipation = Anticipation(parameters.presaccadic_share, trail, rng)
+        self._heading: float | None = None
         self._habituation = Habituation(parameters.habituation, parameters.habituation_s)
         self._beyond_view: list[RememberedObjects | UnseenPlaces] = (
             [RememberedObjects(parameters), UnseenPlaces(parameters)] if parameters.memory_s else []
@@ -62,6 +65,7 @@ class GazeSelector:
         objects: Sequence[Map],
         uncertainty: Sequence[Map],
         saliency: Sequence[Map],
+        anticipated: Sequence[Map],
     ) -> dict[str, object]:
         for field in self._trail.new_fields:
             self._follow(field)
@@ -71,13 +75,14 @@ class GazeSelector:
         ids = self._objects.update(objects)
         doubt = self._uncertainty.update(uncertainty)
         features = self._saliency.update(saliency)
+        attention = self._heading, self._anticipation.mask(anticipated)
         outputs: dict[str, object] = {}
         foveated_id = 0
         if ids is None or doubt is None or features is None:
             self._clock_ns = max(self._clock_ns, now_ns)
         else:
             where = grid.pixel(self._ray), seconds(now_ns - self._first_ns), flow.rotation
-            outlook = Outlook(self._parameters, grid, ids, doubt, features, *where)
+            outlook = Outlook(self._parameters, grid, ids, doubt, features, *where, *attention)
             self._habituation.update(outlook.foveated_id, self._trail.interval_s)
             for source in self._beyond_view:
                 source.update(outlook)
@@ -141,13 +146,16 @@ class GazeSelector:
             self._clock_ns += nanoseconds(crossing.steps * PAPER_STEP_S)
             saccades.append(self._jump(candidates, crossing.winner, outlook))
             if self._clock_ns < now_ns:
-                outlook = replace(outlook, gaze_px=outlook.grid.pixel(self._ray))
+                gaze_px = outlook.grid.pixel(self._ray)
+                outlook = replace(outlook, gaze_px=gaze_px, heading=self._heading, anticipated=None)
                 candidates = self._candidates(outlook)
         level = self._race.evidence(candidates.ids) / self._parameters.threshold
         outputs: dict[str, object] = {
             "evidence": Evidence(now_ns, candidates.ids, candidates.drift, level),
             "sensitivity": Map(now_ns, outlook.sensitivity),
         }
+        if (target := self._anticipation.target(candidates, level)) is not None:
+            outputs["next_target"] = Gaze(now_ns, target)
         if saccades:
             outputs["saccades"] = Saccades(now_ns, tuple(saccades))
         return outputs
@@ -156,6 +164,8 @@ class GazeSelector:
         """The gaze lands at once. The saccade's duration only holds up the race."""
         target = int(candidates.ids[winner])
         origin, self._ray = self._ray, candidates.draw_landing(target, self._rng)
+        right, down = outlook.grid.pixel(self._ray) - outlook.grid.pixel(origin)
+        self._heading = math.atan2(down, right)
         amplitude_deg = outlook.grid.degrees_between(origin, self._ray)
         duration_ns = nanoseconds(saccade_duration_s(self._decision_amplitude(origin, outlook)))
         object_id = target if target < ID_COUNT else 0

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.camera import Camera
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.plugins import load_function, split_names
 from aicon_gaze.decision.parameters import DecisionParameters
 
 
@@ -23,6 +26,10 @@ class Outlook:
     gaze_px: Array
     time_s: float = 0.0
     rotation: Array = field(default_factory=lambda: np.eye(3))
+    heading: float | None = None
+    """The last saccade's direction in radians, clockwise from the right."""
+    anticipated: Array | None = None
+    """The mask of the likely next target."""
 
     def sees(self, directions: Array) -> Array:
         """Which world directions lie in the view, clear of its edges, where the cues have been."""
@@ -59,9 +66,13 @@ Term = Callable[[Array, Outlook], Array]
 """Takes the map built so far and returns the next. It may change S in place, but not F."""
 
 
-def _compose(start: Array, terms: Sequence[Term], outlook: Outlook) -> Array:
+def _compose(start: Array, terms: Sequence[Term], users: str, outlook: Outlook) -> Array:
     for term in terms:
         start = term(start, outlook)
+    for name in split_names(users):
+        start = np.array(load_function(name)(start.copy(), outlook), np.float32)
+        if start.shape != outlook.objects.shape or not 0 <= start.min() <= start.max() < np.inf:
+            raise GazeError(f"{name} must return a finite map of the grid's size, nowhere negative")
     return start
 
 
@@ -99,15 +110,45 @@ def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
     return np.maximum(sensitivity, outlook.objects == outlook.foveated_id, out=sensitivity)
 
 
+def presaccadic_attention(sensitivity: Array, outlook: Outlook) -> Array:
+    if outlook.anticipated is None:
+        return sensitivity
+    return np.maximum(sensitivity, outlook.anticipated > 0, out=sensitivity)
+
+
+def momentum(sensitivity: Array, outlook: Outlook) -> Array:
+    """What lies ahead of the last saccade is favoured (section 3.5)."""
+    p, (width, height) = outlook.parameters, outlook.grid.size
+    if outlook.heading is None or p.momentum_ahead == p.momentum_elsewhere == 1:
+        return sensitivity
+    off_deg = np.abs((_BEARINGS_DEG - np.degrees(outlook.heading) + 180) % 360 - 180)
+    factors = np.interp(
+        off_deg, (0, p.momentum_width_deg), (p.momentum_ahead, p.momentum_elsewhere)
+    )
+    row, column = outlook.grid.cell(outlook.gaze_px)
+    bearings = _bearings(width, height)[height - row :, width - column :][:height, :width]
+    return np.multiply(sensitivity, cv2.LUT(bearings, factors.astype(np.float32)), out=sensitivity)
+
+
+@lru_cache(maxsize=4)
+def _bearings(width: int, height: int) -> Array:
+    """Each cell's direction from the middle of a double grid, as an index of `_BEARINGS_DEG`."""
+    down, right = np.mgrid[-height:height, -width:width]
+    return (np.rint(np.arctan2(down, right) * 128 / np.pi) % 256).astype(np.uint8)
+
+
+_BEARINGS_DEG = np.arange(256) * 360 / 256
+
 FEATURE_TERMS: tuple[Term, ...] = (feature_floor,)
-SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread)
+SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread, presaccadic_attention, momentum)
 
 
 def feature_map(outlook: Outlook) -> Array:
     """F′."""
-    return _compose(outlook.saliency, FEATURE_TERMS, outlook)
+    return _compose(outlook.saliency, FEATURE_TERMS, outlook.parameters.feature_terms, outlook)
 
 
 def sensitivity_map(outlook: Outlook) -> Array:
     """S."""
-    return _compose(np.ones((1, 1), np.float32), SENSITIVITY_TERMS, outlook)
+    users = outlook.parameters.sensitivity_terms
+    return _compose(np.ones((1, 1), np.float32), SENSITIVITY_TERMS, users, outlook)

@@ -1,7 +1,7 @@
 """The AICON graph: which component reads and writes which signal. Both drivers run this."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from aicon_gaze.belief.parameters import FilterParameters
 from aicon_gaze.core.carry import Trail
+from aicon_gaze.core.cue_settings import CUES
 from aicon_gaze.core.settings import Settings
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.decision.parameters import DecisionParameters
@@ -25,7 +26,7 @@ class Setup:
     start_px: tuple[float, float] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Box:
     """One box of the paper's Fig. 1.
 
@@ -44,6 +45,11 @@ class Box:
     writes: tuple[str, ...]
     waits_for_flow: bool = False
     """Whether it steps once a frame, rather than whenever anything arrives."""
+    reads_if: Mapping[str, Callable[[Parameters], object]] = field(default_factory=dict)
+    """The signals among `reads` that only some settings need."""
+
+    def needs(self, parameters: Parameters) -> list[str]:
+        return [s for s in self.reads if s not in self.reads_if or self.reads_if[s](parameters)]
 
     def build(self, setup: Setup) -> Callable[..., dict[str, Any]]:
         module, name = self.component.rsplit(".", 1)
@@ -76,7 +82,8 @@ GRAPH = (
         component="cues.saliency.Saliency",
         built_from=("parameters", "trail"),
         settings=CueParameters,
-        reads=("flow", "embedding"),
+        reads=("flow", "embedding", "view", "given_saliency"),
+        reads_if={"view": lambda p: not p.readout_fits_sam},
         writes=("saliency",),
         waits_for_flow=True,
     ),
@@ -87,7 +94,7 @@ GRAPH = (
         built_from=("parameters", "trail"),
         settings=CueParameters,
         reads=("flow", "view", "embedding"),
-        writes=("appearance", "motion", "semantic"),
+        writes=("appearance", "motion", "semantic", "user"),
     ),
     Box(
         name="ddm",
@@ -95,8 +102,8 @@ GRAPH = (
         component="decision.selector.GazeSelector",
         built_from=("parameters", "trail", "rng", "start_px"),
         settings=DecisionParameters,
-        reads=("flow", "objects", "uncertainty", "saliency"),
-        writes=("saccades", "gaze", "gaze_state", "evidence", "sensitivity"),
+        reads=("flow", "objects", "uncertainty", "saliency", "anticipated"),
+        writes=("saccades", "gaze", "next_target", "gaze_state", "evidence", "sensitivity"),
         waits_for_flow=True,
     ),
     Box(
@@ -105,8 +112,9 @@ GRAPH = (
         component="cues.prompted_segmentation.PromptedSegmentation",
         built_from=("parameters", "trail"),
         settings=CueParameters,
-        reads=("flow", "embedding", "gaze", "saccades"),
-        writes=("foveated",),
+        reads=("flow", "embedding", "view", "gaze", "next_target", "saccades"),
+        reads_if={"view": lambda p: p.prompt == "low_level"},
+        writes=("foveated", "anticipated"),
     ),
     Box(
         name="particle_filter",
@@ -114,16 +122,12 @@ GRAPH = (
         component="belief.segmentation_filter.SegmentationFilter",
         built_from=("parameters", "trail", "rng"),
         settings=FilterParameters,
-        reads=(
-            "flow",
-            "appearance",
-            "motion",
-            "semantic",
-            "foveated",
-            "saccades",
-            "view",
-            "saliency",
-        ),
+        reads=("flow", *CUES, "saccades", "view", "saliency", "true_objects"),
+        reads_if={
+            "view": lambda p: p.recognition,
+            "saliency": lambda p: p.recognition,
+            "true_objects": lambda p: p.true_objects,
+        },
         writes=("objects", "uncertainty", "particles"),
         waits_for_flow=True,
     ),

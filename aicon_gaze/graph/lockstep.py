@@ -3,7 +3,7 @@
 import threading
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,9 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from aicon_gaze.core.camera import Camera
+from aicon_gaze.core.cue_settings import CUES, CueWeights, switched_off
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Frame
 from aicon_gaze.graph.declaration import GRAPH, gaze_dependent
+from aicon_gaze.graph.given import given_signals
 from aicon_gaze.graph.parameters import Parameters
 from aicon_gaze.graph.prefetch import prefetch
 from aicon_gaze.graph.runner import Runner
@@ -27,6 +30,10 @@ _LOOKAHEAD_FRAMES = 24
 """For each stage: enough to keep the others busy while SAM works on a key frame."""
 
 Signals = dict[str, Any]
+Stream = Generator[Signals, None, None]
+
+STORED_BOXES = ("flow", "encoder", "global_segmentation")
+"""The costly ones that the gaze does not reach. A cache keeps what they write."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +58,14 @@ class StageTimes:
     """Processor milliseconds for each frame, and each observer where a stage has its own."""
 
     def __init__(self) -> None:
-        self._samples: dict[str, array[float]] = defaultdict(lambda: array("f"))
+        self._samples: dict[str, Any] = defaultdict(partial(array, "f"))
 
     def add(self, stage: str, milliseconds: float) -> None:
         self._samples[stage].append(milliseconds)
+
+    def extend(self, other: "StageTimes") -> None:
+        for stage, samples in other._samples.items():
+            self._samples[stage].extend(samples)
 
     def summary(self, statistic: Callable[[Any], Any] = np.median) -> dict[str, float]:
         return {stage: round(float(statistic(ms)), 3) for stage, ms in self._samples.items()}
@@ -62,13 +73,26 @@ class StageTimes:
 
 class Lockstep:
     def __init__(
-        self, parameters: Parameters, options: Options, times: StageTimes | None = None
+        self,
+        parameters: Parameters,
+        options: Options,
+        times: StageTimes | None = None,
+        given: Collection[str] = (),
+        every_cue: bool = False,
     ) -> None:
+        """`given` signals come with each frame. With `every_cue`, unused cues are measured too."""
         self.times = times or StageTimes()
         self._options = options
         self._cores = threading.Semaphore(options.threads)
         own = gaze_dependent()
-        self._shared = [Runner(box, parameters, options.seed) for box in GRAPH if box not in own]
+        weights = CueWeights().model_dump(exclude={"user_cue"}) if every_cue else {}
+        for cue in set(CUES).intersection(given):
+            weights |= switched_off(cue)
+        measuring = parameters.model_copy(update=weights)
+        self._shared = [Runner(box, measuring, options.seed) for box in GRAPH if box not in own]
+        later = [box for box in GRAPH if box.name not in STORED_BOXES]
+        self.watched = {signal for box in later for signal in box.needs(parameters)}
+        """The signals that `watch` reads."""
         self._observers = [
             [Runner(box, parameters, options.seed, number, 0, options.start_px) for box in own]
             for number in range(1, options.observers + 1)
@@ -81,31 +105,42 @@ class Lockstep:
         With one thread, a frame is asked for only after the last result was taken, so the source
         may depend on it: that is how a simulated head closes the loop.
         """
+        return self.watch(self.measure(frames))
+
+    def measure(self, frames: Iterable[Frame]) -> Stream:
+        """The first half of `run`: each frame with what the `STORED_BOXES` write."""
         frames = iter(frames)
         first = next(frames, None)
         if first is None:
             return
-        self._check_start(first)
-        stream = ({"frame": frame} for frame in chain([first], frames))
+        stream: Stream = ({"frame": frame} for frame in chain([first], frames))
         depth = max(1, min(_LOOKAHEAD_FRAMES, int(_LOOKAHEAD_BYTES / first.pixels.nbytes)))
-        parallel = self._options.threads > 1
         for runner in self._shared:
-            stream = self._through(runner, stream)
-            stream = prefetch(stream, depth) if parallel else stream
-        with closing(stream), ThreadPoolExecutor(self._options.threads) as pool:
-            each: Any = pool.map if parallel and len(self._observers) > 1 else map
-            for shared in stream:
-                yield list(each(partial(self._step, shared), self._observers))
+            if runner.box.name in STORED_BOXES:
+                stream = self._through(runner, stream)
+                stream = prefetch(stream, depth) if self._options.threads > 1 else stream
+        with closing(stream):
+            for signals in stream:
+                yield signals | given_signals(signals["frame"], signals["flow"].grid.size)
 
-    def _check_start(self, frame: Frame) -> None:
+    def watch(self, stream: Stream) -> Generator[list[Signals], None, None]:
+        """The second half of `run`."""
+        shared = [runner for runner in self._shared if runner.box.name not in STORED_BOXES]
+        with closing(stream), ThreadPoolExecutor(self._options.threads) as pool:
+            is_parallel = self._options.threads > 1 and len(self._observers) > 1
+            each: Any = pool.map if is_parallel else map
+            for index, measured in enumerate(stream):
+                if not index:
+                    self._check_start(measured["flow"].camera)
+                yield list(each(partial(self._step, self._step(measured, shared)), self._observers))
+
+    def _check_start(self, camera: Camera) -> None:
         start = self._options.start_px
-        if start is not None and not frame.camera.contains(np.array(start)):
-            width, height = frame.camera.size
+        if start is not None and not camera.contains(np.array(start)):
+            width, height = camera.size
             raise GazeError(f"start={start[0]:g},{start[1]:g} lies outside {width}x{height} pixels")
 
-    def _through(
-        self, runner: Runner, stream: Generator[Signals, None, None]
-    ) -> Generator[Signals, None, None]:
+    def _through(self, runner: Runner, stream: Stream) -> Stream:
         with closing(stream):
             for signals in stream:
                 yield self._step(signals, [runner])

@@ -6,6 +6,7 @@ from typing import Any
 
 from aicon_gaze.belief.parameters import FilterParameters
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.plugins import split_names
 from aicon_gaze.core.settings import describe
 from aicon_gaze.core.yaml_files import CONFIG, read_settings
 from aicon_gaze.cues.parameters import CueParameters
@@ -15,7 +16,25 @@ _MAX_BASES = 8
 
 
 class Parameters(DecisionParameters, FilterParameters, CueParameters):
-    pass
+    def with_absolute_paths(self) -> "Parameters":
+        """For a process in another folder."""
+        located = {
+            name: _located(getattr(self, name)) for name in ("sam_model", "saliency_weights")
+        }
+        for name in ("user_cue", "sensitivity_terms", "feature_terms"):
+            parts = (entry.rpartition(":") for entry in split_names(getattr(self, name)))
+            located[name] = ",".join(
+                _located(source) + colon + function
+                if source.endswith(".py")
+                else source + colon + function
+                for source, colon, function in parts
+            )
+        return self.model_copy(update=located)
+
+
+def _located(name: str) -> str:
+    path = Path(name).expanduser()
+    return str(path.absolute()) if name and path.exists() else name
 
 
 def load_parameters(
@@ -38,13 +57,14 @@ def _preset_values(preset: str | Path, bases_left: int) -> dict[str, Any]:
     return _preset_values(beside if beside.is_file() else base, bases_left - 1) | values
 
 
-def parse_assignments(assignments: list[str]) -> dict[str, str]:
-    """Split each KEY=VALUE."""
+def parse_assignments(assignments: list[str], **options: object) -> dict[str, str]:
+    """Split each KEY=VALUE, and add the `options` that were given."""
     for assignment in assignments:
         if "=" not in assignment:
             raise GazeError(f"the setting {assignment!r} must have the form KEY=VALUE")
     pairs = (assignment.split("=", 1) for assignment in assignments)
-    return {key.strip().lower(): value.strip() for key, value in pairs}
+    given = {name: str(value) for name, value in options.items() if value}
+    return {key.strip().lower(): value.strip() for key, value in pairs} | given
 
 
 def parameter_table() -> str:

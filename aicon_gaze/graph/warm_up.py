@@ -7,6 +7,7 @@ import numpy as np
 
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.clock import nanoseconds, seconds
+from aicon_gaze.core.cue_settings import CUES
 from aicon_gaze.core.signals import Embedding, Flow, Frame, Gaze, GazeState, Map
 from aicon_gaze.cues.sam import CELL, FEATURE_CHANNELS
 from aicon_gaze.graph.declaration import Box
@@ -22,7 +23,7 @@ def warm_up(box: Box, parameters: Parameters) -> None:
     for frame in range(3):
         signals = made_up_signals(nanoseconds(frame))
         signals["gaze"] = made_up_signals(0)["gaze"]  # late, as it can be live
-        for signal in box.reads:
+        for signal in box.needs(parameters):
             if signal in signals:
                 runner.receive(signal, signals[signal])
         runner.step()
@@ -41,8 +42,10 @@ def made_up_signals(stamp_ns: int) -> dict[str, Any]:
         "view": Map(stamp_ns, pixels),
         "embedding": Embedding(stamp_ns, features),
         "gaze": Gaze(stamp_ns, np.array([0.0, 0.0, 1.0])),
+        "next_target": Gaze(stamp_ns, np.array([0.0, 0.0, 1.0])),
         "gaze_state": GazeState(stamp_ns, 1, in_saccade=False),
-        **dict.fromkeys(("appearance", "motion", "semantic", "foveated", "objects"), labels),
+        **dict.fromkeys((*CUES, "anticipated", "objects"), labels),
+        "true_objects": Map(stamp_ns, labels.values.astype(np.uint8)),
         **dict.fromkeys(("saliency", "uncertainty", "sensitivity"), field),
         "particles": Map(stamp_ns, np.eye(_SIDE, dtype=np.uint8)),
     }

@@ -14,6 +14,7 @@ from aicon_gaze.core.clock import NS_PER_S
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.frames import check_size
 
+MASKS_TOPIC = "sim/masks"
 _PLANAR = ("nv12", "nv21")
 """Half as many rows of colour follow the rows of brightness."""
 _PLAIN_ENCODINGS = {"8UC1": "mono8", "8UC3": "bgr8", "8UC4": "bgra8", "16UC1": "mono16"}

@@ -2,8 +2,8 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from aicon_gaze.core.signals import Frame
 from aicon_gaze.io.bags.bag import bag_files
 from aicon_gaze.io.bags.camera import BagCamera
 from aicon_gaze.io.frames import Viewing, as_frames, shown
+from aicon_gaze.io.given_cues import cue_folders, mask_folder, with_given
 from aicon_gaze.io.images import frame_files, is_image, read_image
 from aicon_gaze.io.tables import read_table
 from aicon_gaze.io.video import read_video, video_length
@@ -30,6 +31,8 @@ class Clip:
     name: str
     path: Path
     viewing: Viewing
+    given: Mapping[str, Path] = field(default_factory=dict)
+    """The folder of each signal that was computed elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,18 @@ def list_clips(inputs: Sequence[Path], viewing: Viewing) -> list[Clip]:
                     "rename one, or name them in a clips.csv"
                 )
     return list(clips.values())
+
+
+def with_folders(clips: Sequence[Clip], cues: Path | None, masks: Path | None) -> list[Clip]:
+    """Give each clip its precomputed cues and its true masks."""
+    found = []
+    for clip in clips:
+        given = cue_folders(cues, clip.name, len(clips) == 1) if cues else {}
+        if masks:
+            given["true_objects"] = mask_folder(masks, clip.name, len(clips) == 1)
+        absolute = {signal: folder.absolute() for signal, folder in given.items()}
+        found.append(replace(clip, given=absolute))
+    return found
 
 
 def clip_name(path: Path) -> str:
@@ -85,6 +100,13 @@ def _is_frames(path: Path) -> bool:
 
 
 def open_clip(clip: Clip) -> OpenClip:
+    opened = _open(clip)
+    if not clip.given:
+        return opened
+    return replace(opened, frames=with_given(opened.frames, clip.given, is_image(clip.path)))
+
+
+def _open(clip: Clip) -> OpenClip:
     path, viewing = clip.path, clip.viewing
     if not path.exists():
         raise GazeError(f"{path} does not exist")

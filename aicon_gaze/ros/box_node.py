@@ -29,8 +29,8 @@ class BoxNode(GazeNode):
         self._latency_ms: deque[float] = deque(maxlen=_SAMPLES)
         self._camera = CameraInput(self) if "frame" in box.reads else None
         for signal in box.writes:
-            self.offer(signal, len(readers(signal)))
-        for signal in box.reads:
+            self.offer(signal, sum(signal not in reader.reads_if for reader in readers(signal)))
+        for signal in box.needs(parameters):
             if signal != "frame":
                 self.read(signal, self._runner.receive, signal == "flow" or not box.waits_for_flow)
 

@@ -22,7 +22,7 @@ from aicon_gaze.core.signals import (
     Saccades,
 )
 from aicon_gaze.cues.sam import FEATURE_CHANNELS
-from aicon_gaze.io.camera_messages import calibrated_camera
+from aicon_gaze.io.camera_messages import MASKS_TOPIC, calibrated_camera
 from aicon_gaze.ros.messages import (
     camera_info,
     image_message,
@@ -145,15 +145,20 @@ CHANNELS = {
     "view": _map_channel("view", "rgb8"),
     "embedding": Channel({"embedding": Image}, _encode_embedding, _decode_embedding),
     "saliency": _map_channel("saliency", "32FC1"),
+    "given_saliency": _map_channel("saliency/given", "32FC1"),
     "appearance": _map_channel("cues/appearance", "16UC1"),
     "motion": _map_channel("cues/motion", "16UC1"),
     "semantic": _map_channel("cues/semantic", "16UC1"),
+    "user": _map_channel("cues/user", "16UC1"),
+    "anticipated": _map_channel("cues/anticipated", "16UC1"),
+    "true_objects": _map_channel(MASKS_TOPIC, "mono8"),
     "foveated": _map_channel("cues/foveated", "16UC1"),
     "objects": _map_channel("objects", "16UC1"),
     "uncertainty": _map_channel("uncertainty", "32FC1"),
     "particles": _map_channel("particles", "mono8"),
     "sensitivity": _map_channel("sensitivity", "32FC1"),
     "gaze": Channel({"gaze/point": PointStamped}, _encode_gaze, _decode_gaze, _FLOW_DEPTH),
+    "next_target": Channel({"gaze/next_target": PointStamped}, _encode_gaze, _decode_gaze),
     "gaze_state": Channel({"gaze/state": PointCloud2}, _encode_state, _decode_state, _FLOW_DEPTH),
     "saccades": Channel(
         {"gaze/saccades": PointCloud2}, _encode_saccades, _decode_saccades, _FLOW_DEPTH

@@ -4,72 +4,67 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
-from aicon_gaze.cli.commands.options import (
-    Assignments,
-    BagHead,
-    FovDeg,
-    Overwrite,
-    Preset,
-    SaveMaps,
-    Seed,
-    Topic,
-)
+from aicon_gaze.cli.commands import options as o
 from aicon_gaze.core.errors import GazeError
+
+_MANY_CLIPS = 4
+"""Fewer do not repay the start of a cluster, as one clip's stages share the cores too."""
 
 
 def run(
-    inputs: Annotated[
-        list[Path],
-        Argument(
-            metavar="INPUT...",
-            help="Videos, folders of frames, still images, bags or a clips.csv.",
-            readable=False,
-        ),
-    ],
+    inputs: o.Inputs,
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the results.")],
-    preset: Preset = "default",
-    assignments: Assignments = None,
-    seed: Seed = 0,
-    observers: Annotated[int, Option(help="Scanpaths to simulate on each clip.")] = 1,
-    px_per_deg: Annotated[float | None, Option(help="Input pixels in one degree.")] = None,
-    fov_deg: FovDeg = None,
+    preset: o.Preset = "default",
+    assignments: o.Assignments = None,
+    seed: o.Seed = 0,
+    observers: o.Observers = 1,
+    px_per_deg: o.PxPerDeg = None,
+    fov_deg: o.FovDeg = None,
     max_frames: Annotated[int | None, Option(help="Stop each clip after this many.")] = None,
-    duration: Annotated[
-        float | None, Option(help="Seconds of each clip to watch; 3 for a still image.")
-    ] = None,
-    fps: Annotated[float | None, Option(help="The frame rate, in place of a video's own.")] = None,
+    duration: o.Duration = None,
+    fps: o.Fps = None,
     start: Annotated[
-        str | None, Option(metavar="X,Y", help="The first gaze in pixels; else anywhere.")
+        str | None, Option(metavar="X,Y", help="The first gaze in pixels; else the preset's.")
     ] = None,
-    topic: Topic = None,
-    head: BagHead = None,
-    save_maps: SaveMaps = False,
+    topic: o.Topic = None,
+    head: o.BagHead = None,
+    save_maps: o.SaveMaps = False,
     render: Annotated[
-        bool, Option("--render", help="Write each clip with gaze and object outlines.")
+        bool, Option("--render", help="Write each clip with the gaze and the reasons for it.")
     ] = False,
-    threads: Annotated[int | None, Option(help="Cores to use; all by default.")] = None,
-    device: Annotated[str | None, Option(metavar="cpu|cuda", help="Where SAM runs.")] = None,
-    overwrite: Overwrite = False,
+    masks: o.Masks = None,
+    cues: o.Cues = None,
+    cache: o.Cache = None,
+    threads: o.Threads = None,
+    scheduler: o.Scheduler = None,
+    device: o.Device = None,
+    overwrite: o.Overwrite = False,
 ) -> None:
     """Simulate scanpaths on recordings, frame by frame. Needs no ROS."""
-    from aicon_gaze.cli.run import run_clips
+    from aicon_gaze.batch.playback import jobs_for
+    from aicon_gaze.batch.workers import workers
+    from aicon_gaze.cli.console import say
+    from aicon_gaze.cli.run import Run
     from aicon_gaze.graph.lockstep import Options
     from aicon_gaze.graph.parameters import load_parameters, parse_assignments
     from aicon_gaze.graph.threads import available_cores
-    from aicon_gaze.io.clips import list_clips
+    from aicon_gaze.io.clips import list_clips, with_folders
     from aicon_gaze.io.frames import Viewing
 
-    overrides = parse_assignments(assignments or []) | ({"device": device} if device else {})
-    parameters = load_parameters(preset, overrides)
+    parameters = load_parameters(preset, parse_assignments(assignments or [], device=device))
     threads = available_cores() if threads is None else threads
     options = Options(observers, seed, threads, _point(start) if start else None)
-    clips = list_clips(
-        inputs, Viewing(fps, px_per_deg, fov_deg, duration, max_frames, topic or "", head or "")
-    )
+    viewing = Viewing(fps, px_per_deg, fov_deg, duration, max_frames, topic or "", head or "")
+    clips = with_folders(list_clips(inputs, viewing), cues, masks)
+    if masks and not parameters.true_objects:
+        say("the model looks at --masks only with --preset gt-obj or --set true_objects=true")
     outputs = {"render": render, "save_maps": save_maps, "overwrite": overwrite}
-    if not run_clips(clips, out, preset, parameters, options, **outputs):
+    planned = Run(jobs_for(clips, parameters, options, cache), out, preset, **outputs)
+    with workers(scheduler, threads, len(clips) if len(clips) >= _MANY_CLIPS else 1) as pool:
+        is_whole = planned.execute(pool)
+    if not is_whole:
         raise typer.Exit(1)
 
 

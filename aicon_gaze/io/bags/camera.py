@@ -16,10 +16,9 @@ from aicon_gaze.head.joints import JointHistory
 from aicon_gaze.head.profile import NO_HEAD, HeadProfile, load_profile
 from aicon_gaze.io.bags import Topic
 from aicon_gaze.io.bags.bag import Bag
-from aicon_gaze.io.camera_messages import calibrated_camera, decode_picture, stamp_of
+from aicon_gaze.io.camera_messages import MASKS_TOPIC, calibrated_camera, decode_picture, stamp_of
 from aicon_gaze.io.frames import Viewing
 
-MASKS_TOPIC = "sim/masks"
 _KNOWN_HEADS = ("tiago", "hsr", "flir_ptu")
 """Their joint names tell their signs. Those of a home-made head do not."""
 _AHEAD_NS = nanoseconds(0.3)
@@ -191,7 +190,18 @@ RECORDED_MAPS = (
 )
 _OWN_IMAGES = tuple(
     f"/{topic}"
-    for topic in (*RECORDED_MAPS, MASKS_TOPIC, "flow", "view", "embedding", "gaze/image")
+    for topic in (
+        *RECORDED_MAPS,
+        MASKS_TOPIC,
+        "flow",
+        "view",
+        "embedding",
+        "gaze/image",
+        "particles",
+        "sensitivity",
+        "cues/user",
+        "cues/anticipated",
+    )
 )
 
 

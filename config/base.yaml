@@ -1,0 +1,2 @@
+# The base model, under the name of its results.
+base: paper

@@ -1,0 +1,4 @@
+# No semantic cue (section 3.4).
+base: paper
+semantic_importance: 0
+semantic_insertion: 0
