@@ -4,8 +4,10 @@
 # Turns reveal new things all the time, so SAM needs a core to itself: the rest runs on a small grid.
 grid_rows: 180
 sam_size: 256  # at 320, people fall into parts and lose their IDs
+key_frame_interval_s: 1
 sam_prompts: 20
 mask_quality_share: 0.6
+whole_objects: false
 steady_masks: true
 semantic_insertion: 0.3
 appearance_insertion: 0.01

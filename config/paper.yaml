@@ -5,6 +5,7 @@ low_level_scale: 0.7  # 0.35 of the frame, on a grid of half its size
 flow_resolution: full
 sam_size: 384
 sam_prompts: 32
+whole_objects: false
 ids_follow_flow: false
 
 threshold: 4.0

@@ -99,10 +99,12 @@ class SegmentationFilter:
             self._identities = Identities(flow.sources.shape, self._parameters.id_discount)
             return 1.0
         before, objects = self._last
-        sources = self._trail.sources_since(before.stamp_ns)
+        is_turning = turn_between(before.rotation, flow.rotation) is not None
+        # Only a turn is known to reveal something else. Else each frame would add a strip.
+        since = self._trail.sources_since if is_turning else self._trail.continued_since
+        sources = since(before.stamp_ns)
         self.particles.resample(self._rng.random())
         self.particles.predict(sources)
-        is_turning = turn_between(before.rotation, flow.rotation) is not None
         if self._parameters.ids_follow_flow or is_turning:
             self._identities.move(sources)
         if is_turning:

@@ -77,6 +77,14 @@ class Trail:
             return cell
         return nearest_descendant(self.sources_since(stamp_ns), *cell)
 
+    def continued_since(self, stamp_ns: int) -> Array:
+        """As `sources_since`, with no cell unseen. It reaches back over the new fields only."""
+        first, *later = (flow for flow in self.new_fields if flow.stamp_ns > stamp_ns)
+        sources = first.continued_sources
+        for flow in later:
+            sources = warp(sources, flow.continued_sources)
+        return sources
+
     def sources_since(self, stamp_ns: int) -> Array:
         """Compose all fields after an earlier frame into one."""
         first_ns, first = next(step for step in self._steps if step[0] > stamp_ns)

@@ -59,6 +59,11 @@ class Flow:
         """For each cell, the flat index of the cell that it came from, or `UNSEEN`."""
         return round_to_sources(self.vectors, self.count)
 
+    @cached_property
+    def continued_sources(self) -> Array:
+        """The same, but all that enters the view continues what lies at the edge."""
+        return round_to_sources(self.vectors, self.count, reach=np.inf)
+
     def follows(self, earlier: Flow) -> bool:
         """Whether state built up to `earlier` still applies: time went on, in the same view."""
         return self.stamp_ns > earlier.stamp_ns and self.camera.size == earlier.camera.size

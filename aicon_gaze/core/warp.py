@@ -13,7 +13,7 @@ _EDGE_REACH = 2
 _DITHER_STEPS = np.array([0.6180339887, 0.4142135624])
 
 
-def round_to_sources(vectors: Array, count: int) -> Array:
+def round_to_sources(vectors: Array, count: int, reach: float = _EDGE_REACH) -> Array:
     """Round a flow field to the flat index of the cell that each cell came from.
 
     Rounding to the nearest cell would never move a slow object. The rounding offset therefore
@@ -21,15 +21,16 @@ def round_to_sources(vectors: Array, count: int) -> Array:
     """
     offset_x, offset_y = (0.5 + count * _DITHER_STEPS) % 1
     # Keeping off 0 and 1 lets a still scene's flow noise move nothing.
-    return _sources(vectors, np.float32(0.02 + 0.96 * offset_x), np.float32(0.02 + 0.96 * offset_y))
+    offsets = np.float32(0.02 + 0.96 * offset_x), np.float32(0.02 + 0.96 * offset_y)
+    return _sources(vectors, *offsets, np.float32(reach))
 
 
 @kernel
-def _sources(vectors: Array, offset_x: np.float32, offset_y: np.float32) -> Array:
+def _sources(vectors: Array, offset_x: np.float32, offset_y: np.float32, reach: np.float32) -> Array:
     rows, columns = vectors.shape[:2]
     sources = np.empty((rows, columns), np.int32)
     height, width = np.float32(rows), np.float32(columns)
-    zero, one, reach = np.float32(0), np.float32(1), np.float32(_EDGE_REACH)
+    zero, one = np.float32(0), np.float32(1)
     flat = vectors.reshape(rows, 2 * columns)
     for y in range(rows):
         row, out = flat[y], sources[y]

@@ -25,7 +25,7 @@ class MeasurementParameters(Settings):
         0.2, "Time between appearance and motion cues; 0 for every frame.", "s", ge=0, le=2
     )
     key_frame_interval_s: float = setting(
-        1.0, "Longest time between SAM's key frames; 0 for every frame.", "s", ge=0, le=10
+        0.8, "Longest time between SAM's key frames; 0 for every frame.", "s", ge=0, le=10
     )
     key_frame_change: float = setting(
         0.1, "Share of the view that flow cannot explain at which a key frame comes early.",
@@ -44,6 +44,7 @@ class MeasurementParameters(Settings):
         ge=0,
         le=1,
     )
+    whole_objects: bool = setting(True, "Leave out masks that are parts of a free-standing one.")
     steady_masks: bool = setting(False, "Prefer the masks that repeat the last semantic cue.")
     image_rotation_deg: int = setting(
         0, "The clockwise turn that makes the picture upright. A head's profile sets this.", "deg",

@@ -13,6 +13,7 @@ _MIN_GAP_CELLS = 1.5
 """Narrower gaps are the seams between masks, not objects."""
 _SAME_OBJECT_IOU = 0.7
 _REPEAT_IOU = 0.6
+_PART_INSIDE, _LARGEST_THING, _MOST_OF_RIM = 0.7, 0.25, 0.05
 _MAX_COVER = 0.9
 _MIN_QUALITY = 0.3
 _MIN_STABILITY = 0.6
@@ -74,9 +75,21 @@ def semantic_segments(
                 found.append((mask, logits))
     labels = np.zeros(grid[::-1], np.uint16)
     found.sort(key=lambda entry: -np.count_nonzero(entry[0]))  # small things lie on large ones
+    if parameters.whole_objects:
+        found = [entry for i, entry in enumerate(found) if not _is_part(entry[0], found[:i])]
     for label, (_, logits) in enumerate(found, start=1):
         labels[to_mask(logits, grid)] = label
     return labels
+
+
+def _is_part(mask: Array, larger: list[tuple[Array, Array]]) -> bool:
+    """What lies on a wall or a floor is no part of it: those are large, or cut by the frame."""
+    return any(
+        np.count_nonzero(mask & whole) > _PART_INSIDE * np.count_nonzero(mask)
+        and whole.mean() < _LARGEST_THING
+        and np.concatenate([*whole[[0, -1]], *whole.T[[0, -1]]]).mean() < _MOST_OF_RIM
+        for whole, _ in larger
+    )
 
 
 def _widest_gaps(untried: Array, count: int) -> Array:

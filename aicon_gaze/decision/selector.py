@@ -37,7 +37,7 @@ class GazeSelector:
         rng: np.random.Generator,
         start_px: tuple[float, float] | None = None,
     ) -> None:
-        """`start_px` is in the input's pixels. Without it the gaze starts anywhere."""
+        """`start_px` is in the input's pixels."""
         self._parameters = parameters
         self._trail = trail
         self._rng = rng
@@ -57,8 +57,8 @@ class GazeSelector:
         self._first_ns = self._next_turn_ns = 0
         self._last_flow: Flow | None = None
         self._ray = np.array([0.0, 0.0, 1.0])
-        self._clock_ns = 0
-        """The time up to which evidence is in. During a saccade it is that saccade's end."""
+        self._landing_ns = self._clock_ns = 0
+        """The time up to which evidence is in. After a saccade it lies ahead."""
 
     def step(
         self,
@@ -89,16 +89,17 @@ class GazeSelector:
             outputs = self._decide(outlook, now_ns)
             foveated_id = replace(outlook, gaze_px=grid.pixel(self._ray)).foveated_id
         outputs["gaze"] = Gaze(now_ns, self._ray)
-        in_saccade = self._clock_ns > now_ns or self._awaited is not None
+        in_saccade = self._landing_ns > now_ns or self._awaited is not None
         outputs["gaze_state"] = GazeState(now_ns, foveated_id, in_saccade)
         return outputs
 
     def _follow(self, flow: Flow) -> None:
         before, self._last_flow = self._last_flow, flow
         if before is None:
-            anywhere = self._rng.uniform(0, np.subtract(flow.camera.size, 1))
-            self._ray = flow.camera.ray(anywhere if self._start_px is None else self._start_px)
-            self._clock_ns = self._first_ns = flow.stamp_ns
+            corner = np.subtract(flow.camera.size, 1)
+            own = corner / 2 if self._parameters.starts_in_centre else self._rng.uniform(0, corner)
+            self._ray = flow.camera.ray(own if self._start_px is None else self._start_px)
+            self._landing_ns = self._clock_ns = self._first_ns = flow.stamp_ns
         else:
             interval_s = min(seconds(flow.stamp_ns - before.stamp_ns), _LONGEST_INTERVAL_S)
             self._ray = pursue(self._ray, before, flow, interval_s, self._parameters, self._rng)
@@ -172,7 +173,8 @@ class GazeSelector:
         saccade = Saccade(self._clock_ns, duration_ns, origin, self._ray, amplitude_deg, object_id)
         if not outlook.grid.contains(outlook.grid.pixel(self._ray)):
             self._awaited = target, self._clock_ns
-        self._clock_ns += duration_ns
+        self._landing_ns = self._clock_ns + duration_ns
+        self._clock_ns = self._landing_ns + nanoseconds(self._parameters.non_decision_s)
         return saccade
 
     def _decision_amplitude(self, origin: Array, outlook: Outlook) -> float:

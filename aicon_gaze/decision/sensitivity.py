@@ -95,19 +95,30 @@ def feature_floor(features: Array, outlook: Outlook) -> Array:
 
 def eccentricity(sensitivity: Array, outlook: Outlook) -> Array:
     """G_S."""
-    sigma_px = outlook.parameters.sensitivity_sigma / outlook.deg_per_px
+    p = outlook.parameters
+    return lift(sensitivity * _around_gaze(outlook, p.sensitivity_sigma), p.sensitivity_floor)
+
+
+def blind_spot(sensitivity: Array, outlook: Outlook) -> Array:
+    if not outlook.parameters.blind_deg:
+        return sensitivity
+    return sensitivity * (1 - _around_gaze(outlook, outlook.parameters.blind_deg))
+
+
+def _around_gaze(outlook: Outlook, sigma_deg: float) -> Array:
     along_x, along_y = (
-        gaussian((np.arange(side) - at) / sigma_px)
+        gaussian((np.arange(side) - at) * outlook.deg_per_px / sigma_deg)
         for side, at in zip(outlook.grid.size, outlook.gaze_px, strict=True)
     )
-    return sensitivity * along_y[:, None] * along_x
+    return along_y[:, None] * along_x
 
 
 def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
     """Attention spreads evenly over the foveated object."""
     if not outlook.foveated_id:
         return sensitivity
-    return np.maximum(sensitivity, outlook.objects == outlook.foveated_id, out=sensitivity)
+    least = np.float32(outlook.parameters.object_sensitivity)
+    return np.maximum(sensitivity, least, out=sensitivity, where=outlook.objects == outlook.foveated_id)
 
 
 def presaccadic_attention(sensitivity: Array, outlook: Outlook) -> Array:
@@ -140,7 +151,7 @@ def _bearings(width: int, height: int) -> Array:
 _BEARINGS_DEG = np.arange(256) * 360 / 256
 
 FEATURE_TERMS: tuple[Term, ...] = (feature_floor,)
-SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread, presaccadic_attention, momentum)
+SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread, presaccadic_attention, blind_spot, momentum)
 
 
 def feature_map(outlook: Outlook) -> Array:
