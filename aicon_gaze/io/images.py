@@ -13,7 +13,12 @@ from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.frames import check_size
 
-IMAGE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+# FFmpeg would take these for a video, and show one of their tiles.
+_PHONE_SUFFIXES = {".heic", ".heif"}
+IMAGE_SUFFIXES = _PHONE_SUFFIXES | {
+    f".{name}"
+    for name in ("avif", "bmp", "jfif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp")
+}
 _BEHIND_TRANSPARENT = (128, 128, 128, 255)
 
 
@@ -27,20 +32,33 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         with Image.open(path) as stored:
             check_size(stored.size, str(path))
             yield stored
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise GazeError(f"{path} is not a readable image: {error}") from error
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        cause = "save it as JPEG or PNG" if path.suffix.lower() in _PHONE_SUFFIXES else error
+        raise GazeError(f"{path} is not a readable image: {cause}") from error
 
 
 def read_image(path: Path) -> Array:
     """RGB bytes as a viewer shows them: upright, and on grey where they are transparent."""
     with _opened(path) as stored:
         image = ImageOps.exif_transpose(stored)
-        if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        if image.mode.startswith(("I", "F")):
+            image = _deep_grey_as_bytes(image)
         if image.has_transparency_data:
             backdrop = Image.new("RGBA", image.size, _BEHIND_TRANSPARENT)
             image = Image.alpha_composite(backdrop, image.convert("RGBA"))
         return np.asarray(image.convert("RGB"))
+
+
+def _deep_grey_as_bytes(image: Image.Image) -> Image.Image:
+    """From 16 bits or real numbers, which `convert` would clip."""
+    levels = np.asarray(image)
+    white = 1 if image.mode == "F" else 65535
+    if not 0 <= levels.min() <= levels.max() <= white:
+        raise ValueError(f"it has grey levels outside 0 to {white}")
+    grey = np.minimum(levels * np.float32(256 if white == 1 else 1 / 256), 255).astype(np.uint8)
+    if "transparency" in image.info:
+        grey[levels == image.info["transparency"]] = _BEHIND_TRANSPARENT[0]
+    return Image.fromarray(grey)
 
 
 def write_png(path: Path, values: Array) -> None:
@@ -53,9 +71,10 @@ def read_labels(path: Path) -> Array:
     with _opened(path) as stored:
         if stored.format == "JPEG":
             raise GazeError(f"{path} is a JPEG, which blurs labels: save masks as PNG")
-        if len(stored.getbands()) == 1:
-            return np.asarray(stored).astype(np.uint16)
-        return np.asarray(stored.convert("RGB")) @ np.array([65536, 256, 1], np.int32)
+        image = ImageOps.exif_transpose(stored)
+        if len(image.getbands()) == 1:
+            return np.asarray(image).astype(np.uint16)
+        return np.asarray(image.convert("RGB")) @ np.array([65536, 256, 1], np.int32)
 
 
 def natural_order(path: Path) -> list[str | int]:
@@ -65,7 +84,12 @@ def natural_order(path: Path) -> list[str | int]:
 
 
 def frame_files(folder: Path) -> list[Path]:
-    files = [path for path in folder.iterdir() if is_image(path) and not path.name.startswith(".")]
+    files: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        if is_image(path) and not path.name.startswith(".") and not path.is_dir():
+            other = files.setdefault(path.stem, path)
+            if other is not path:
+                raise GazeError(f"{folder} holds a frame twice, as {other.name} and {path.name}")
     if not files:
         raise GazeError(f"the folder {folder} holds no images")
-    return sorted(files, key=natural_order)
+    return sorted(files.values(), key=natural_order)

@@ -1,18 +1,20 @@
 """Reading and writing video files, with their true time stamps."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import av
 import cv2
-import numpy as np
 
 from aicon_gaze.core.arrays import Array, Size
-from aicon_gaze.core.clock import NS_PER_S, nanoseconds
+from aicon_gaze.core.clock import NS_PER_S
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.frames import check_size
+from aicon_gaze.io.video_display import Display
+from aicon_gaze.io.video_ends import is_cut_short
 
 _FALLBACK_FPS = 30
 _WRITTEN_TICKS_PER_S = 90_000
@@ -23,9 +25,12 @@ _LONGEST_GAP_NS = 10 * NS_PER_S
 def _open(path: Path) -> Any:
     try:
         # An absolute path is never taken for a URL, and a playlist may name only files.
-        container = av.open(str(path.absolute()), options={"protocol_whitelist": "file"})
+        container = av.open(
+            str(path.absolute()), options={"protocol_whitelist": "file"}, metadata_errors="ignore"
+        )
     except av.FFmpegError as error:
-        raise GazeError(f"{path} is not a readable video: {error.strerror}") from error
+        cause = "it is cut short" if is_cut_short(path) else error.strerror
+        raise GazeError(f"{path} is not a readable video: {cause}") from error
     streams = container.streams.video
     # FFmpeg would draw a text file as a video of a terminal.
     if not streams or not streams[0].codec_context or container.format.name == "tty":
@@ -44,33 +49,65 @@ def video_length(path: Path) -> tuple[int | None, float]:
 
 
 def read_video(path: Path, fps: float | None = None) -> Iterator[tuple[int, Array]]:
-    """Yield rising stamps from 0 with upright RGB pictures. `fps` replaces the file's stamps."""
+    """Yield rising stamps from 0 with upright RGB pictures. `fps` replaces the file's stamps.
+
+    A file that is cut short or damaged raises only after its readable frames.
+    """
     with _open(path) as container:
         stream = container.streams.video[0]
         check_size((stream.width or 1, stream.height or 1), str(path))
-        nominal_fps = float(stream.guessed_rate or _FALLBACK_FPS)
-        if container.format.name == "avi":
-            fps = fps or nominal_fps  # AVI has a fixed rate, and its stamps are in decoding order
-        size: dict[str, int] = {}
-        origin_ns = stamp_ns = None
-        index = 0
-        try:
-            for frame in container.decode(stream):
-                size = size or {"width": frame.width, "height": frame.height}
-                if fps or frame.pts is None:
-                    own_ns = nanoseconds(index / (fps or nominal_fps))
-                else:
-                    own_ns = round(frame.pts * frame.time_base * NS_PER_S)
-                if origin_ns is None or stamp_ns is None:
-                    origin_ns = own_ns
-                elif own_ns - origin_ns <= stamp_ns:  # joined files start their clock again
-                    origin_ns = own_ns - stamp_ns - nanoseconds(1 / nominal_fps)
-                stamp_ns = own_ns - origin_ns
-                pixels = frame.to_ndarray(format="rgb24", **size)
-                yield stamp_ns, np.rot90(pixels, round(frame.rotation / 90))
-                index += 1
-        except av.FFmpegError as error:
-            raise GazeError(f"{path} is damaged after {index} frames: {error.strerror}") from error
+        interval_s = 1 / Fraction(fps or stream.guessed_rate or _FALLBACK_FPS)
+        display = origin_s = None
+        time_s = -interval_s
+        for frame in _decoded(container, stream, path):
+            if display is None:
+                display = Display(frame, stream.sample_aspect_ratio)
+                check_size(display.size, str(path))
+            # AVI has no stamps for showing, but those for decoding skip a dropped frame too.
+            ticks = frame.dts if container.format.name == "avi" else frame.pts
+            if fps or ticks is None:
+                time_s += interval_s
+            else:
+                own_s = ticks * stream.time_base
+                if origin_s is None or own_s - origin_s <= time_s:  # joined files start again
+                    origin_s = own_s - time_s - interval_s
+                time_s = own_s - origin_s
+            yield round(time_s * NS_PER_S), display.pixels(frame)
+
+
+def _decoded(container: Any, stream: Any, path: Path) -> Iterator[av.VideoFrame]:
+    count = 0
+    try:
+        for packet in _whole_packets(container, stream):
+            for frame in stream.decode(packet):
+                count += 1
+                yield frame
+        fault = None
+    except (av.FFmpegError, EOFError) as error:
+        fault = error
+    with suppress(av.FFmpegError):
+        for frame in stream.decode(None):  # those that the decoder still holds
+            count += 1
+            yield frame
+    if isinstance(fault, EOFError) or is_cut_short(path):
+        raise GazeError(f"{path} is cut short: it ends after {count} frames")
+    if fault:
+        raise GazeError(f"{path} is damaged after {count} frames: {fault.strerror}") from fault
+
+
+def _whole_packets(container: Any, stream: Any) -> Iterator[av.Packet]:
+    """Raise EOFError in place of a last packet that lacks bytes, and would give half a picture."""
+    doubtful = None
+    for packet in container.demux(stream):
+        if not packet.size:
+            continue
+        if doubtful is not None:  # not the last: a broadcast's glitch, which the decoder hides
+            yield doubtful
+        doubtful = packet if packet.is_corrupt else None
+        if doubtful is None:
+            yield packet
+    if doubtful is not None:
+        raise EOFError
 
 
 class VideoWriter:
