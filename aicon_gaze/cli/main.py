@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from aicon_gaze.cli.commands import evaluate, live, model, run
+from aicon_gaze.cli.commands import evaluate, exchange, live, model, run
 from aicon_gaze.core.errors import GazeError
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ for command in (
     live.robot,
     live.replay,
     evaluate.evaluate,
+    exchange.events,
+    exchange.export,
     model.train_saliency,
     model.parameters,
 ):
