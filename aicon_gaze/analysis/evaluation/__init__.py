@@ -1,0 +1,1 @@
+"""Scanpath statistics, alone and against human observers. docs/evaluation.md defines them."""
