@@ -1,7 +1,7 @@
 """Reading a run's folder back, and pairing its object maps with true masks."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.bags.camera import BagCamera
 from aicon_gaze.io.frames import Viewing
 from aicon_gaze.io.images import frame_files, read_labels
+from aicon_gaze.io.masks import mask_folder
 from aicon_gaze.io.results import FORMAT_VERSION, TABLES, map_path
 from aicon_gaze.io.tables import from_cell
 
@@ -21,6 +22,11 @@ _KINDS = {"observer": int, "frame": int, "object_id": int, "state": str}
 
 
 def read_run(folder: Path) -> RunTables:
+    description, names = read_description(folder), ("gaze.csv", "foveations.csv", "frames.csv")
+    return RunTables(description, *(read_own_table(folder / name) for name in names))
+
+
+def read_description(folder: Path) -> dict[str, Any]:
     try:
         description = json.loads((folder / "run.json").read_bytes())
         version = description["format_version"]
@@ -32,11 +38,10 @@ def read_run(folder: Path) -> RunTables:
         raise GazeError(f"{folder} has format {version}, which needs a newer aicon_gaze")
     if not description.get("clips"):
         raise GazeError(f"the run in {folder} was killed, or is still going")
-    names = ("gaze.csv", "foveations.csv", "frames.csv")
-    return RunTables(description, *(_table(folder / name) for name in names))
+    return description
 
 
-def _table(path: Path) -> pd.DataFrame:
+def read_own_table(path: Path) -> pd.DataFrame:
     kinds = {name: _KINDS.get(name, float) for name in ("observer", *TABLES[path.name])}
     try:
         table = pd.read_csv(
@@ -60,16 +65,25 @@ def maps_with_truth(
         else:
             continue
         if not map_path(folder, clip, "labels", 0).parent.is_dir():
-            raise GazeError(f"{folder} has no object maps of {clip}: run it again with --save-maps")
+            raise GazeError(
+                f"{folder} has no object maps of {clip}: run it again with --save-maps, "
+                f"or evaluate {folder / 'foveations.csv'} for the scanpaths alone"
+            )
         paths = ((map_path(folder, clip, "labels", frame), truth) for frame, truth in truths)
         yield ((read_labels(path), truth) for path, truth in paths if path.exists())
 
 
+def check_no_frames_dropped(description: Mapping[str, Any]) -> None:
+    if description.get("live", {}).get("dropped_frames"):
+        clips = ", ".join(description["clips"])
+        raise GazeError(
+            f"the live run of {clips} dropped frames, so a folder of masks does not fit"
+        )
+
+
 def _from_folder(masks: Path, clip: str, run: RunTables) -> Iterator[tuple[int, Array]]:
-    if run.description.get("live", {}).get("dropped_frames"):
-        raise GazeError(f"the live run of {clip} dropped frames, so a folder of masks does not fit")
-    is_alone = len(run.description["clips"]) == 1
-    own = masks / clip if (masks / clip).is_dir() or not is_alone else masks
+    check_no_frames_dropped(run.description)
+    own = mask_folder(masks, clip, is_alone=len(run.description["clips"]) == 1)
     if not own.is_dir():
         raise GazeError(f"the masks of {clip} should be in the folder {own}")
     files, details = frame_files(own), run.description["clips"][clip]

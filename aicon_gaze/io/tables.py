@@ -1,15 +1,22 @@
 """Tables as people and spreadsheets save them."""
 
 import csv
+import gzip
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
 
+MAX_ROWS = 1_000_000
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_LINES = 20
 _MAX_BYTES = 500_000_000
@@ -49,7 +56,8 @@ class Row:
                 "write it without the point"
             )
         try:
-            number = float(text.replace(",", ".") if self.decimal_comma else text)
+            plain = text.removeprefix("'").replace("\N{MINUS SIGN}", "-")
+            number = float(plain.replace(",", ".") if self.decimal_comma else plain)
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
@@ -63,36 +71,103 @@ class Row:
         return number
 
 
-def read_table(path: Path, required: Sequence[str]) -> Iterator[Row]:
-    """Yield the rows below the first line that names all `required` columns."""
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    columns: dict[str, list[str]]
+    lines: list[int]
+    decimal_comma: bool
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.row, range(len(self.lines)))
+
+    def row(self, index: int, names: Collection[str] = ()) -> Row:
+        cells = {name: self.columns[name][index].strip() for name in names or self.columns}
+        return Row(cells, f"{self.path}, line {self.lines[index]}", self.decimal_comma)
+
+    def texts(self, column: str, optional: bool = False) -> list[str]:
+        cells = self.columns[column]
+        texts = {cell: from_cell(cell.strip()) for cell in dict.fromkeys(cells)}
+        for cell, text in texts.items():
+            if not text and not optional:
+                self.row(cells.index(cell)).text(column)  # raises, with the line
+        return [texts[cell] for cell in cells]
+
+    def numbers(self, column: str, optional: bool = False) -> Array:
+        """NaN where an optional number is missing."""
+        cells = self.columns[column]
+        try:
+            # Plain numbers need none of a row's checks, which cost ten times as much.
+            numbers = np.array([float(cell or "nan") for cell in cells])
+            is_plain = not np.isinf(numbers).any() and (optional or np.isfinite(numbers).all())
+            if is_plain and not self.decimal_comma:
+                return numbers
+        except ValueError:
+            pass
+        read = Row.optional_number if optional else Row.number
+        return np.array([read(self.row(i, [column]), column) for i in range(len(cells))], float)
+
+
+def read_table(path: Path, required: Sequence[str], *alternatives: Sequence[str]) -> Table:
+    """The rows below the first line that names all `required` columns, or an alternative's."""
+    text, layouts = _text(path), (required, *alternatives)
+    nearest, most = list(required), 0
     try:
-        if path.stat().st_size > _MAX_BYTES:
-            raise GazeError(f"{path} is larger than the limit for a table, {_MAX_BYTES:,} bytes")
-        text = path.read_text(encoding="utf-8-sig")
         for separator in _SEPARATORS:
             lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
             for cells in lines:
-                header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
-                if set(required) <= set(header):
-                    decimal_comma = separator != "," and bool(re.search(r"\d,\d", text))
-                    for cells in lines:
-                        place = f"{path}, line {lines.line_num}"
-                        if any(cell.strip() for cell in cells):
-                            yield _row(header, cells, place, decimal_comma)
-                    return
+                header = list(map(_column_name, cells))
+                for layout in layouts:
+                    missing = [name for name in layout if name not in header]
+                    if not missing:
+                        decimal_comma = separator != "," and bool(re.search(r"\d,\d", text))
+                        rows = ((lines.line_num, cells) for cells in lines)
+                        return Table(path, *_columns(path, header, rows), decimal_comma)
+                    if len(layout) - len(missing) > most:
+                        nearest, required, most = missing, layout, len(layout) - len(missing)
                 if lines.line_num > _MAX_TITLE_LINES:
                     break
+    except csv.Error as error:
+        raise GazeError(f"could not read {path}: {error}") from error
+    lacks = f": it lacks {', '.join(nearest)}" if most else ""
+    raise GazeError(f"{path} needs a header with the columns {', '.join(required)}{lacks}")
+
+
+def _text(path: Path) -> str:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            text, lines = io.StringIO(), 0
+            while chunk := file.read(1 << 20):
+                text.write(chunk)
+                lines += chunk.count("\n")
+                if lines > MAX_ROWS + 1 or text.tell() > _MAX_BYTES:
+                    raise GazeError(
+                        f"{path} is beyond the limit for a table, {MAX_ROWS:,} rows "
+                        f"and {_MAX_BYTES:,} bytes: split it by clip"
+                    )
     except UnicodeDecodeError as error:
         raise GazeError(f"{path} is not UTF-8 text: save it as 'CSV UTF-8'") from error
-    except (OSError, csv.Error) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise GazeError(f"could not read {path}: {error}") from error
-    raise GazeError(f"{path} needs a header with the columns {', '.join(required)}")
+    return text.getvalue()
 
 
-def _row(header: list[str], cells: list[str], place: str, decimal_comma: bool) -> Row:
-    if any(cell.strip() for cell in cells[len(header) :]):
-        raise GazeError(f"{place} has {len(cells)} cells, but the header has {len(header)}")
-    named = {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name}
-    if len(named) < sum(map(bool, header[: len(cells)])):
-        raise GazeError(f"{place}: the header names a column twice")
-    return Row(named, place, decimal_comma)
+def _column_name(cell: str) -> str:
+    """`Start (ms)` is start_ms."""
+    return re.sub(r"[\s()\[\]_-]+", "_", cell.lower()).strip("_")
+
+
+def _columns(
+    path: Path, header: list[str], rows: Iterator[tuple[int, list[str]]]
+) -> tuple[dict[str, list[str]], list[int]]:
+    if twice := [name for name, count in Counter(header).items() if name and count > 1]:
+        raise GazeError(f"{path}: the header names the column {twice[0]} twice")
+    width, cells, lines = len(header), [], []
+    for line, row in rows:
+        if len(row) > width and "".join(row[width:]).strip():
+            raise GazeError(f"{path}, line {line} has {len(row)} cells, but the header has {width}")
+        if "".join(row).strip():
+            cells += row if len(row) == width else (row + [""] * width)[:width]
+            lines.append(line)
+    return {name: cells[index::width] for index, name in enumerate(header) if name}, lines
