@@ -10,7 +10,7 @@ from aicon_gaze.core.clock import nanoseconds
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.graph.lockstep import Lockstep, Options
 from aicon_gaze.graph.parameters import load_parameters
-from aicon_gaze.graph.threads import available_cores
+from aicon_gaze.graph.threads import cores
 from aicon_gaze.io.frames import Viewing, as_frames
 
 __all__ = ["GazeError", "Result", "run"]
@@ -36,10 +36,10 @@ def run(
     This limits OpenCV and torch to one thread each, for the whole process.
     """
     viewing = Viewing(fps=fps, px_per_deg=px_per_deg, fov_deg=fov_deg)
-    options = Options(observers, seed, available_cores() if threads is None else threads, start)
+    options = Options(observers, seed, cores(threads), start)
     lockstep = Lockstep(load_parameters(preset, settings), options)
     steps = lockstep.run(as_frames(_stamped(frames, fps), viewing, "frames"))
-    return tabulate(steps, observers)[0]
+    return tabulate(steps, observers)
 
 
 def _stamped(frames: Iterable[Array], fps: float) -> Iterator[tuple[int, Array]]:

@@ -12,14 +12,14 @@ import pandas as pd
 from aicon_gaze.analysis.accuracy import best_matches
 from aicon_gaze.graph.lockstep import Lockstep, Options
 from aicon_gaze.graph.parameters import load_parameters, parse_assignments
-from aicon_gaze.graph.threads import available_cores
+from aicon_gaze.graph.threads import cores
 from aicon_gaze.io.clips import list_clips, open_clip
 from aicon_gaze.io.frames import Viewing
 from aicon_gaze.io.images import read_labels
 
 
 def score(clip, masks, parameters):
-    lockstep = Lockstep(parameters, Options(observers=3, threads=available_cores()))
+    lockstep = Lockstep(parameters, Options(observers=3, threads=cores()))
     best = []
     for step, file in zip(
         lockstep.run(open_clip(clip).frames), sorted(masks.iterdir()), strict=False

@@ -9,10 +9,6 @@ sam_prompts: 20
 mask_quality_share: 0.6
 whole_objects: false
 steady_masks: true
-semantic_insertion: 0.3
-appearance_insertion: 0.01
-motion_insertion: 0.01
-boundary_threshold: 0.3
 min_object_area: 150
 
 saliency_scale: absolute

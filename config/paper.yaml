@@ -6,6 +6,10 @@ flow_resolution: full
 sam_size: 384
 sam_prompts: 32
 whole_objects: false
+appearance_insertion: 0.025
+motion_insertion: 0.025
+semantic_insertion: 0.1
+boundary_threshold: 0.125
 ids_follow_flow: false
 
 threshold: 4.0

@@ -19,7 +19,7 @@ class Result:
     gaze: pd.DataFrame
 
 
-def tabulate(steps: Iterable[Sequence[Mapping[str, Any]]], observers: int) -> tuple[Result, Camera]:
+def tabulate(steps: Iterable[Sequence[Mapping[str, Any]]], observers: int) -> Result:
     scanpaths = {number: Scanpath() for number in range(1, observers + 1)}
     gaze = []
     for step in steps:
@@ -28,4 +28,4 @@ def tabulate(steps: Iterable[Sequence[Mapping[str, Any]]], observers: int) -> tu
             gaze.append((number, *scanpath.add(camera, signals)))
     rows = [(number, *row) for number, path in scanpaths.items() for row in path.finish()]
     foveations = pd.DataFrame(rows, columns=["observer", *FoveationRow._fields]).fillna(math.nan)
-    return Result(foveations, pd.DataFrame(gaze, columns=["observer", *GazeRow._fields])), camera
+    return Result(foveations, pd.DataFrame(gaze, columns=["observer", *GazeRow._fields]))

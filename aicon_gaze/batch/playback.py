@@ -46,12 +46,12 @@ class Playback:
 
     def steps(self, with_frames: bool = False) -> Generator[list[Signals], None, None]:
         """As `Lockstep.run`. From a cache, the pictures are read only `with_frames`."""
-        cues = self.cues()
+        cues = self._cues()
         if with_frames and self._job.cache:
             cues = self._with_frames(cues)
         return self._lockstep.watch(cues)
 
-    def cues(self) -> Stream:
+    def _cues(self) -> Stream:
         job, lockstep = self._job, self._lockstep
         if job.cache is None:
             return lockstep.measure(self._opened.frames)
@@ -63,8 +63,3 @@ class Playback:
             frames = open_clip(self._job.clip).frames
             for signals, frame in zip(cues, frames, strict=False):
                 yield signals | {"frame": frame}
-
-
-def fill_cache(job: Job) -> None:
-    for _ in Playback(job, open_clip(job.clip)).cues():
-        pass

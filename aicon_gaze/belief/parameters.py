@@ -10,7 +10,7 @@ class FilterParameters(ObjectSource, CueWeights):
         5.0, "How long flow carries a cue that nothing replaces.", "s", ge=0, le=60
     )
     boundary_threshold: float = setting(
-        0.125, "Boundary likelihood above which objects are parted.", gt=0, lt=1
+        0.3, "Boundary likelihood above which objects are parted.", gt=0, lt=1
     )
     min_object_area: int = setting(
         100, "Regions up to this size, on a grid of 240 rows, are no objects.", "px²",

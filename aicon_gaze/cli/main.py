@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from aicon_gaze.cli.commands import evaluate, exchange, live, model, run
+from aicon_gaze.cli.commands import evaluate, experiments, exchange, live, model, run
 from aicon_gaze.core.errors import GazeError
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ for command in (
     evaluate.evaluate,
     exchange.events,
     exchange.export,
+    experiments.study,
+    experiments.fit,
     model.train_saliency,
     model.parameters,
 ):

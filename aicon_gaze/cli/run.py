@@ -1,7 +1,7 @@
 """`aicon-gaze run`: the model in lockstep over many clips."""
 
 import signal
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -25,10 +25,10 @@ def description(job: Job, preset: str) -> dict[str, Any]:
 class Run:
     """One clip that fails does not stop the others."""
 
-    def __init__(self, jobs: Sequence[Job], out: Path, preset: str, **outputs: bool) -> None:
+    def __init__(self, jobs: Sequence[Job], out: Path, described: Mapping[str, Any], **outputs: bool) -> None:
         self._jobs = jobs
         names = [job.clip.name for job in jobs]
-        self._results = Results(out, names, description(jobs[0], preset), **outputs)
+        self._results = Results(out, names, described, **outputs)
         self._times = StageTimes()
         self._errors: dict[str, str] = {}
         self._stated: set[str] = set()

@@ -18,14 +18,12 @@ def _insertion(default: float, cue: str) -> Any:
 
 
 class CueWeights(Settings):
-    """The defaults are the paper's (Table 1)."""
-
     appearance_importance: float = _importance(0.4, "appearance")
-    appearance_insertion: float = _insertion(0.025, "appearance")
+    appearance_insertion: float = _insertion(0.01, "appearance")
     motion_importance: float = _importance(0.05, "motion")
-    motion_insertion: float = _insertion(0.025, "motion")
+    motion_insertion: float = _insertion(0.01, "motion")
     semantic_importance: float = _importance(1.0, "semantic")
-    semantic_insertion: float = _insertion(0.1, "semantic")
+    semantic_insertion: float = _insertion(0.3, "semantic")
     foveated_importance: float = _importance(0.6, "foveated")
     foveated_insertion: float = _insertion(0.8, "foveated")
     user_cue: str = setting("", "A function from a picture to labels, as file.py:function.")

@@ -6,7 +6,10 @@ import sys
 import cv2
 
 
-def available_cores() -> int:
+def cores(wanted: int | None = None) -> int:
+    """As many as are `wanted`, or else all that this process may use."""
+    if wanted is not None:
+        return wanted
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Frame
 from aicon_gaze.io.bags.bag import bag_files
 from aicon_gaze.io.bags.camera import BagCamera
+from aicon_gaze.io.digests import content_digest, digest_of
 from aicon_gaze.io.frames import Viewing, as_frames, shown
 from aicon_gaze.io.given_cues import cue_folders, mask_folder, with_given
 from aicon_gaze.io.images import frame_files, is_image, read_image
@@ -33,6 +34,11 @@ class Clip:
     viewing: Viewing
     given: Mapping[str, Path] = field(default_factory=dict)
     """The folder of each signal that was computed elsewhere."""
+
+    def signature(self) -> str:
+        """A digest that changes with its files' content and with how it is shown."""
+        folders = {signal: content_digest([folder]) for signal, folder in self.given.items()}
+        return digest_of([content_digest([self.path]), asdict(self.viewing), folders])
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from aicon_gaze.cues.parameters import MeasurementParameters
 from aicon_gaze.graph.lockstep import Signals, Stream
 from aicon_gaze.graph.parameters import Parameters
 from aicon_gaze.io.clips import Clip
+from aicon_gaze.io.digests import content_digest, digest_of
 
 FORMAT_VERSION = 1
 _INDEX = "cues.json"
@@ -36,19 +37,13 @@ class CacheEntry:
         )
         self._description = {
             "format_version": FORMAT_VERSION,
-            "viewing": asdict(clip.viewing),
+            "clip": clip.signature(),
             "parameters": parameters.model_dump(
                 include={*MeasurementParameters.model_fields, "user_cue"}
             ),
-            "content": _digest([clip.path]),
-            "given": {signal: _digest([path]) for signal, path in clip.given.items()},
-            "own_files": _digest(Path(name).expanduser() for name in own_files if name),
+            "own_files": content_digest(Path(name).expanduser() for name in own_files if name),
         }
-        key = hashlib.sha256(json.dumps(self._description, sort_keys=True).encode())
-        self.folder = cache / key.hexdigest()[:32]
-
-    def is_stored(self) -> bool:
-        return (self.folder / _INDEX).is_file()
+        self.folder = cache / digest_of(self._description)
 
     def stream(self, measure: Callable[[], Stream], needed: Collection[str]) -> Stream:
         """Read the `needed` signals. From where that fails, measure and store them anew."""
@@ -75,18 +70,6 @@ class CacheEntry:
                 partial.rename(self.folder)
         finally:
             shutil.rmtree(partial, ignore_errors=True)
-
-
-def _digest(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        for file in sorted(path.iterdir()) if path.is_dir() else [path]:
-            if file.is_file():
-                digest.update(b"" if file == path else file.name.encode(errors="replace"))
-                with file.open("rb") as content:
-                    while block := content.read(1 << 20):
-                        digest.update(block)
-    return digest.hexdigest()
 
 
 def _write(path: Path, signals: Signals) -> None:

@@ -46,23 +46,23 @@ def run(
     from aicon_gaze.batch.playback import jobs_for
     from aicon_gaze.batch.workers import workers
     from aicon_gaze.cli.console import say
-    from aicon_gaze.cli.run import Run
+    from aicon_gaze.cli.run import Run, description
     from aicon_gaze.graph.lockstep import Options
     from aicon_gaze.graph.parameters import load_parameters, parse_assignments
-    from aicon_gaze.graph.threads import available_cores
+    from aicon_gaze.graph.threads import cores
     from aicon_gaze.io.clips import list_clips, with_folders
     from aicon_gaze.io.frames import Viewing
 
     parameters = load_parameters(preset, parse_assignments(assignments or [], device=device))
-    threads = available_cores() if threads is None else threads
-    options = Options(observers, seed, threads, _point(start) if start else None)
+    options = Options(observers, seed, cores(threads), _point(start) if start else None)
     viewing = Viewing(fps, px_per_deg, fov_deg, duration, max_frames, topic or "", head or "")
     clips = with_folders(list_clips(inputs, viewing), cues, masks)
     if masks and not parameters.true_objects:
         say("the model looks at --masks only with --preset gt-obj or --set true_objects=true")
     outputs = {"render": render, "save_maps": save_maps, "overwrite": overwrite}
-    planned = Run(jobs_for(clips, parameters, options, cache), out, preset, **outputs)
-    with workers(scheduler, threads, len(clips) if len(clips) >= _MANY_CLIPS else 1) as pool:
+    jobs = jobs_for(clips, parameters, options, cache)
+    planned = Run(jobs, out, description(jobs[0], preset), **outputs)
+    with workers(scheduler, options.threads, len(clips) if len(clips) >= _MANY_CLIPS else 1) as pool:
         is_whole = planned.execute(pool)
     if not is_whole:
         raise typer.Exit(1)
