@@ -10,7 +10,7 @@ from aicon_gaze.analysis.evaluation.scanpaths import Display
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.frames import check_size
-from aicon_gaze.io.tables import Row, read_table
+from aicon_gaze.io.tables import Row, composed, read_table
 
 Facts = dict[str, dict[str, Any]]
 """For each clip, those fields of a `Display` that one source knows."""
@@ -29,14 +29,14 @@ def listed_facts(path: Path) -> Facts:
             "duration_ms": fps and frames and frames > 1 and 1000 * frames / fps,
         }
         known = {name: value for name, value in own.items() if value}
-        if facts.setdefault(row.text("clip"), known) != known:
+        if facts.setdefault(composed(row.text("clip")), known) != known:
             raise GazeError(f"{row.place}: the clip {row.text('clip')!r} is listed twice")
     return facts
 
 
 def run_facts(description: Mapping[str, Any], gaze: pd.DataFrame | None) -> Facts:
     facts: Facts = {
-        clip: {"size": tuple(own["size"]), "px_per_deg": own["size"][0] / own["fov_deg"]}
+        composed(clip): {"size": tuple(own["size"]), "px_per_deg": own["size"][0] / own["fov_deg"]}
         for clip, own in description["clips"].items()
     }
     if gaze is not None:
@@ -55,7 +55,7 @@ def display_of(clip: str, sources: Sequence[Facts]) -> Display:
         if field not in known:
             raise GazeError(
                 f"nothing gives the {columns} of the clip {clip!r}: "
-                "pass --clips FILE with the columns clip, width, height, px_per_deg"
+                "list it in --clips FILE, with the columns clip, width, height, px_per_deg"
             )
     check_size(known["size"], f"the clip {clip!r}")
     try:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,14 +25,20 @@ METRICS, REPORT = "metrics.json", "report.html"
 def check_out(out: Path, overwrite: bool) -> None:
     if out.exists() and not out.is_dir():
         raise GazeError(f"--out {out} is a file, not a folder")
-    for path in (out / METRICS, out / REPORT, *out.glob("fig[5-8]*.svg")):
+    for path in (out / METRICS, out / REPORT, *_figure_files(out)):
         if path.exists() and not overwrite:
             raise GazeError(f"{path} exists: choose another --out, or pass --overwrite")
+
+
+def _figure_files(out: Path) -> list[Path]:
+    return [path for path in out.glob("*.svg") if re.fullmatch(r"fig(5|6-7|8)(_\d+)?", path.stem)]
 
 
 def write_files(out: Path, metrics: Mapping[str, Any], html: str) -> dict[str, Any]:
     content = _plain({"format_version": FORMAT_VERSION, **metrics})
     out.mkdir(parents=True, exist_ok=True)
+    for path in _figure_files(out):  # of an earlier evaluation, which may have had more
+        path.unlink()
     (out / METRICS).write_text(json.dumps(content, indent=2) + "\n")
     (out / REPORT).write_text(html, encoding="utf-8")
     return content
@@ -58,7 +65,9 @@ def write_evaluation(
     observers = found.humans.figures if found.humans else None
     view = _drawn_view(found, paper_definitions)
     series = [_series(n, side, view, paper_definitions) for n, side in found.models.items()]
-    human_series = found.humans and _series("humans", found.humans, view, paper_definitions)
+    human_series = (
+        _series("humans", found.humans, view, paper_definitions) if found.humans else None
+    )
     pictures = paper_figures(series, human_series, groups, view, paper_definitions)
     summary, *details = figure_tables(figures, observers, paper_definitions)
     parts = [*extras, summary, *pictures, *details]

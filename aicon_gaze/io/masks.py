@@ -1,5 +1,6 @@
 """Folders of true object masks."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,10 @@ from aicon_gaze.io.images import frame_files, is_image, read_labels
 
 def mask_folder(masks: Path, clip: str, is_alone: bool) -> Path:
     """The masks of a clip that is alone may lie in `masks` itself."""
-    return masks / clip if (masks / clip).is_dir() or not is_alone else masks
+    for name in (clip, unicodedata.normalize("NFD", clip)):
+        if (masks / name).is_dir():
+            return masks / name
+    return masks if is_alone else masks / clip
 
 
 def read_masks(masks: Path, clips: Collection[str]) -> dict[str, Sequence[Array]]:

@@ -23,7 +23,7 @@ from aicon_gaze.io.displays import Facts, display_of, listed_facts, run_facts
 from aicon_gaze.io.masks import read_masks
 from aicon_gaze.io.scanpath_checks import check_fit, check_times
 from aicon_gaze.io.stored_runs import check_no_frames_dropped, read_description, read_own_table
-from aicon_gaze.io.tables import Table, read_table
+from aicon_gaze.io.tables import Table, composed, read_table
 
 _SAME_SCALE = 0.02
 
@@ -122,7 +122,9 @@ def _with_its_run(source: _Source) -> _Source:
     gaze = source.path.with_name("gaze.csv")
     if source.path.name == "foveations.csv" and source.path.with_name("run.json").exists():
         source.description = read_description(source.path.parent)
-        source.gaze = read_own_table(gaze) if gaze.exists() else None
+        if gaze.exists():
+            source.gaze = read_own_table(gaze)
+            source.gaze["clip"] = source.gaze["clip"].map(composed)
         source.facts = run_facts(source.description, source.gaze)
     return source
 
@@ -132,6 +134,8 @@ def _scanpaths(
 ) -> Scanpaths:
     rows = source.rows[source.rows["clip"].isin(list(displays))]
     check_fit(rows[rows["clip"].isin(common)], displays, str(source.path))
+    if not source.is_paper and (lost := rows[["x_px", "y_px"]].isna().any(axis=1).sum()):
+        notes.append(f"Foveations without a position in {source.path}: {lost}. They count as time.")
     if source.is_paper:
         amplitudes = paper_tables.true_amplitudes(rows, displays, source.is_paper_model)
         rows = rows.assign(saccade_amplitude_deg=amplitudes)

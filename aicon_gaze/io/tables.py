@@ -5,6 +5,7 @@ import gzip
 import io
 import math
 import re
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -23,6 +24,9 @@ _MAX_BYTES = 500_000_000
 _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 # A name such as "-a3_x" is no formula that does anything, and video IDs often look like that.
 _FORMULA = re.compile(r"'*(\s*[=+@]|[\t\r]|\s*-(?![\w-]*[^\W\d][\w-]*$))")
+# A comma that cannot separate thousands.
+_DECIMAL_COMMA = re.compile(r"\d,(\d{1,2}|\d{4,})(?!\d)|(\b0|\d{4}),\d")
+_SPACE_IN_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
 
 
 def as_cell(text: str) -> str:
@@ -32,6 +36,11 @@ def as_cell(text: str) -> str:
 
 def from_cell(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def composed(name: str) -> str:
+    """One spelling of accented letters, which macOS stores in two pieces."""
+    return unicodedata.normalize("NFC", name)
 
 
 @dataclass(frozen=True)
@@ -56,12 +65,16 @@ class Row:
                 "write it without the point"
             )
         try:
-            plain = text.removeprefix("'").replace("\N{MINUS SIGN}", "-")
+            plain = (
+                _SPACE_IN_THOUSANDS.sub("", text).removeprefix("'").replace("\N{MINUS SIGN}", "-")
+            )
             number = float(plain.replace(",", ".") if self.decimal_comma else plain)
         except ValueError:
             number = math.nan
         if not math.isfinite(number):
-            raise GazeError(f"{self.place}: {column}={text!r} is not a number such as 29.97")
+            raise GazeError(
+                f"{self.place}: {column}={text!r} is not a number such as 29.97 or 1200"
+            )
         return number
 
     def number(self, column: str) -> float:
@@ -87,10 +100,17 @@ class Table:
 
     def texts(self, column: str, optional: bool = False) -> list[str]:
         cells = self.columns[column]
-        texts = {cell: from_cell(cell.strip()) for cell in dict.fromkeys(cells)}
+        texts = {cell: composed(from_cell(cell.strip())) for cell in dict.fromkeys(cells)}
+        spellings: dict[str, str] = {}
         for cell, text in texts.items():
             if not text and not optional:
                 self.row(cells.index(cell)).text(column)  # raises, with the line
+            key = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+            if (other := spellings.setdefault(key, text)) != text:
+                raise GazeError(
+                    f"{self.row(cells.index(cell)).place}: {column}={text!r} is nearly {other!r}: "
+                    "spell them alike, or tell them apart by more than that"
+                )
         return [texts[cell] for cell in cells]
 
     def numbers(self, column: str, optional: bool = False) -> Array:
@@ -120,7 +140,7 @@ def read_table(path: Path, required: Sequence[str], *alternatives: Sequence[str]
                 for layout in layouts:
                     missing = [name for name in layout if name not in header]
                     if not missing:
-                        decimal_comma = separator != "," and bool(re.search(r"\d,\d", text))
+                        decimal_comma = separator != "," and bool(_DECIMAL_COMMA.search(text))
                         rows = ((lines.line_num, cells) for cells in lines)
                         return Table(path, *_columns(path, header, rows), decimal_comma)
                     if len(layout) - len(missing) > most:
@@ -130,7 +150,8 @@ def read_table(path: Path, required: Sequence[str], *alternatives: Sequence[str]
     except csv.Error as error:
         raise GazeError(f"could not read {path}: {error}") from error
     lacks = f": it lacks {', '.join(nearest)}" if most else ""
-    raise GazeError(f"{path} needs a header with the columns {', '.join(required)}{lacks}")
+    names = f"column{'s' * (len(required) > 1)} {', '.join(required)}"
+    raise GazeError(f"{path} needs a header with the {names}{lacks}")
 
 
 def _text(path: Path) -> str:

@@ -81,7 +81,7 @@ def _turns_and_dwell(drawn: Drawn, paper: bool) -> str:
     panels.turn_densities(axes[0], drawn)
     for own, (series, look) in zip(axes[1:], regressed, strict=True):
         panels.dwell_regression(own, series, look["color"], paper)
-        own.set_title(f"{own.get_title('left')}  {series.name}", y=1)
+        own.set_title(f"{own.get_title('left')}: {series.name}", y=1)
     return as_svg(figure)
 
 

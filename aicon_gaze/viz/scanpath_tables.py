@@ -39,7 +39,7 @@ def figure_tables(
             if humans
             else ""
         ),
-        [*_timing("like_for_like.", paper=False), agreement],
+        [agreement, *_timing("like_for_like.", paper=False)],
     )
     whole = table(
         "Whole scanpaths",
@@ -64,7 +64,8 @@ def figure_tables(
             "Categories and objects",
             "Shares of the first 3 s. First detections count the clips in which most scanpaths of "
             "both sides go to the same object first. Dwell is the regression of the model's time "
-            "on each object on the humans'.",
+            "on each object on the humans'. The noise floor is what two halves of the observers "
+            "reach with each other.",
             _objects(paper),
         ),
         table(
@@ -120,6 +121,7 @@ def _table(
     stretches = []
     for name, own in models.items():
         rows[f"{name} (model)" if name in rows else name] = [_cell(own, each) for each in columns]
+    for name, own in models.items():
         if own.get("humans_on_its_stretch") and own["shared_stretch"]["end_ms"] not in stretches:
             stretches.append(own["shared_stretch"]["end_ms"])
             rows |= _human_rows(columns, own["humans_on_its_stretch"], f", cut like {name}")

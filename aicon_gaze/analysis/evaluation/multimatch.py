@@ -15,7 +15,7 @@ from aicon_gaze.core.arrays import Array
 
 DIMENSIONS = ("shape", "direction", "length", "position", "duration")
 # An alignment takes milliseconds, and grows with the product of the two lengths.
-MAX_PAIRS, MAX_FOVEATIONS = 200, 30
+MAX_PAIRS, MAX_FOVEATIONS = 100, 30
 _FEWEST_FOVEATIONS = 3
 
 

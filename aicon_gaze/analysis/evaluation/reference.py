@@ -14,7 +14,10 @@ from aicon_gaze.core.errors import GazeError
 
 
 class HumanReference:
-    """The humans on the clips of `ends_ms`, each up to that time. It can be pickled."""
+    """The humans on the clips of `ends_ms`, each up to that time. It can be pickled.
+
+    A model is cut to the same stretch, and should cover all of it.
+    """
 
     def __init__(self, humans: Scanpaths, ends_ms: Mapping[str, float] | None = None) -> None:
         covered = humans.ends_ms()
@@ -34,19 +37,15 @@ class HumanReference:
         centre = np.array([self._maps[clip].centre_nss() for clip in self.ends_ms])
         return timing_figures(self._measures) | {
             "nss": mean_of(self.human_nss),
-            "centre_agreement_pct": self._agreement_pct(centre),
+            "centre_agreement_pct": self.agreement(centre)["agreement_pct"],
         }
 
     def score(self, model: Scanpaths) -> dict[str, float]:
         """A figure that the scanpaths are too short for is NaN."""
-        nss = self.nss(model)
         own = measures(like_for_like(model.foveations, self.ends_ms))
-        return {
-            **timing_figures(own),
-            **distances(own, self._measures),
-            "nss": mean_of(nss),
-            "agreement_pct": self._agreement_pct(nss),
-        }
+        return (
+            timing_figures(own) | distances(own, self._measures) | self.agreement(self.nss(model))
+        )
 
     def nss(self, model: Scanpaths) -> Array:
         """For each clip."""
@@ -55,8 +54,9 @@ class HumanReference:
         own = tracks(model)
         return np.array([self._maps[clip].nss(own[clip]) for clip in self.ends_ms])
 
-    def _agreement_pct(self, nss: Array) -> float:
-        return float(agreement_pct(nss, self.human_nss, np.ones(len(nss))))
+    def agreement(self, nss: Array) -> dict[str, float]:
+        share = agreement_pct(nss, self.human_nss, np.ones(len(nss)))
+        return {"nss": mean_of(nss), "agreement_pct": float(share)}
 
 
 def common_clips(*sides: Iterable[str]) -> list[str]:

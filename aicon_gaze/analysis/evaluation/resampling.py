@@ -5,7 +5,7 @@ Both weigh groups of rows. Each group is summed once, so a resample is one row o
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -26,9 +26,10 @@ from aicon_gaze.core.arrays import Array
 RESAMPLES = 2000
 MAX_SPLITS = 200
 # Distributions are read at all their values, or at as many quantiles as these budgets allow.
-_CELLS, _FEWEST_LEVELS, _MOST_LEVELS = 1_000_000, 256, 16384
+_CELLS, _FEWEST_LEVELS, _MOST_LEVELS = 1_000_000, 256, 8192
 
 
+@lru_cache(maxsize=4)
 def clip_draws(clips: int) -> Array:
     """How often each resample holds each clip. One clip alone gives no interval."""
     draws = np.random.default_rng(0).multinomial(clips, [1 / clips] * clips, RESAMPLES)
@@ -46,8 +47,8 @@ def timing_intervals(
     found = own.figures(draws)
     if humans is not None:
         other = _Groups(humans, "clip", clips)
-        for key, name in comparable(own.measures, other.measures).items():
-            found[key] = _distances(name, (own, draws), (other, draws))
+        distance = cache(lambda name: _distances(name, (own, draws), (other, draws)))
+        found |= {k: distance(name) for k, name in comparable(own.measures, other.measures).items()}
     return {key: interval(values) for key, values in found.items()}
 
 
@@ -67,7 +68,7 @@ def splits(observers: int) -> Array:
 def timing_halves(rows: pd.DataFrame) -> dict[str, Mapping[str, float] | int]:
     """The KS distances between the halves, and for other figures their absolute difference."""
     observers = sorted(rows.observer.unique())
-    groups, first = _Groups(rows, "observer", observers), splits(len(observers)).astype(float)
+    groups, first = _Groups(rows, "observer", observers), splits(len(observers)).astype(np.float32)
     one, other = groups.figures(first), groups.figures(1 - first)
     found = {key: np.abs(one[key] - other[key]) for key in one}
     for key, name in DISTANCES.items():
@@ -87,7 +88,7 @@ class _Groups:
             return ratio(weights @ totals, weights @ counts)
 
         def median(name: str) -> Array:
-            levels = _levels(self.measures[name], self.count, len(weights))
+            levels = _levels(self.measures[name], self.count, RESAMPLES)
             shares = self.shares_up_to(levels, name, weights)
             return np.where(shares[:, -1] > 0, levels[(shares >= 0.5).argmax(axis=1)], np.nan)
 

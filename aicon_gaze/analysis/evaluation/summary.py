@@ -9,14 +9,14 @@ from typing import Any
 import pandas as pd
 
 from aicon_gaze.analysis.evaluation import categories, events, objects, resampling, timing
-from aicon_gaze.analysis.evaluation.agreement import EVERY_MS, agreement_pct
+from aicon_gaze.analysis.evaluation.agreement import agreement_pct
 from aicon_gaze.analysis.evaluation.multimatch import multimatch
 from aicon_gaze.analysis.evaluation.reference import HumanReference, common_clips
 from aicon_gaze.analysis.evaluation.scanpaths import Scanpaths
 
 Figures = dict[str, Any]
 # Recordings of one clip end a little apart, which is no reason to call either of them cut.
-_SAME_END_MS = 2.5 * EVERY_MS
+_SAME_END_MS = 500
 
 
 @dataclass(frozen=True)
@@ -62,31 +62,40 @@ def compare(models: Mapping[str, Scanpaths], humans: Scanpaths | None = None) ->
 
 def _alone(scanpaths: Scanpaths) -> Side:
     alike = events.like_for_like(scanpaths.foveations, scanpaths.ends_ms())
-    figures = _whole(scanpaths) | {"like_for_like": _timing(alike, scanpaths)}
+    figures = _whole(scanpaths) | {"like_for_like": _with_spread(alike, scanpaths)}
     return Side(figures, {"whole": scanpaths.foveations, "like_for_like": alike})
 
 
-def _timing(rows: pd.DataFrame, of: Scanpaths, humans: pd.DataFrame | None = None) -> Figures:
-    found, clips = timing.measures(rows), sorted(of.clips)
+def _timing(rows: pd.DataFrame, humans: pd.DataFrame | None = None) -> Figures:
+    found = timing.measures(rows)
     return {
         **timing.timing_figures(found),
         **({} if humans is None else timing.distances(found, timing.measures(humans))),
         **timing.fits(found),
-        "ci95": resampling.timing_intervals(rows, clips, resampling.clip_draws(len(clips)), humans),
-        "halves": resampling.timing_halves(rows),
         "ior_curves_ms": timing.ior_curves(rows),
     }
+
+
+def _intervals(rows: pd.DataFrame, of: Scanpaths, humans: pd.DataFrame | None = None) -> Figures:
+    draws = resampling.clip_draws(len(of.clips))
+    return {"ci95": resampling.timing_intervals(rows, sorted(of.clips), draws, humans)}
+
+
+def _with_spread(rows: pd.DataFrame, of: Scanpaths, humans: pd.DataFrame | None = None) -> Figures:
+    halves = resampling.timing_halves(rows)
+    return _timing(rows, humans) | _intervals(rows, of, humans) | {"halves": halves}
 
 
 def _whole(own: Scanpaths, humans: Scanpaths | None = None) -> Figures:
     """The paper's statistics, on uncut scanpaths."""
     rows, draws = own.foveations, resampling.clip_draws(len(own.clips))
     figures: Figures = {"n_clips": len(own.clips), "n_scanpaths": rows.path.nunique()}
-    figures |= _timing(rows, own, humans.foveations if humans else None)
+    figures |= _with_spread(rows, own, humans.foveations if humans else None)
     figures["ior_aligned_ci95_ms"] = figures["ci95"]["ior_aligned_ms"]
     if own.has_objects:
         figures |= categories.category_figures(rows) | objects.first_detections(rows)
-        figures["halves"] |= objects.object_halves(rows)
+        if humans is None:  # between a model's seeds it is slow, and no floor for anything
+            figures["halves"] |= objects.object_halves(rows)
         clip = pd.factorize(rows["clip"], sort=True)[0]
         for key, shares in categories.resampled_shares(rows, clip, draws).items():
             figures["ci95"][key] = {name: resampling.interval(s) for name, s in shares.items()}
@@ -115,16 +124,15 @@ class _Observers:
         own_ends = model.ends_ms()
         reference, humans = self._on({n: min(end, own_ends[n]) for n, end in self._ends_ms.items()})
         rows = _views(model, reference.ends_ms)
-        views = {name: _timing(own, model, humans.events[name]) for name, own in rows.items()}
-        views["shared_stretch"] |= {
-            "end_ms": reference.ends_ms,
-            "is_cut": any(
-                abs(end - own_ends[n]) > _SAME_END_MS for n, end in self._ends_ms.items()
-            ),
-        }
+        is_cut = any(abs(end - own_ends[n]) > _SAME_END_MS for n, end in self._ends_ms.items())
+        views = {name: _timing(own, humans.events[name]) for name, own in rows.items()}
+        for name in views if is_cut else ["like_for_like"]:
+            views[name] |= _intervals(rows[name], model, humans.events[name])
+        views["shared_stretch"] |= {"end_ms": reference.ends_ms, "is_cut": is_cut}
         alike, draws = views["like_for_like"], resampling.clip_draws(len(own_ends))
-        alike |= reference.score(model)
-        agreements = agreement_pct(reference.nss(model), reference.human_nss, draws)
+        nss = reference.nss(model)
+        alike |= reference.agreement(nss)
+        agreements = agreement_pct(nss, reference.human_nss, draws)
         alike["ci95"]["agreement_pct"] = resampling.interval(agreements)
         alike["multimatch"] = multimatch(model, self._humans, reference.ends_ms)
         if humans is not self._stretches[0][1]:
@@ -136,7 +144,7 @@ class _Observers:
             if all(abs(end - reference.ends_ms[clip]) < 1 for clip, end in ends_ms.items()):
                 return reference, side
         reference, rows = HumanReference(self._humans, ends_ms), _views(self._humans, ends_ms)
-        views = {name: _timing(own, self._humans) for name, own in rows.items()}
+        views = {name: _with_spread(own, self._humans) for name, own in rows.items()}
         views["like_for_like"] |= reference.figures()
         views["like_for_like"]["multimatch"] = multimatch(self._humans, self._humans, ends_ms)
         self._stretches.append((reference, Side(views, rows)))
