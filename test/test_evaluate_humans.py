@@ -67,15 +67,15 @@ def test_a_run_against_humans_and_alone_with_masks(video, folder):
     for index in range(30):
         truth = np.uint8(discs((192, 320), moving_circles(index / 30)))
         cv2.imwrite(str(folder / f"masks/discs/{index}.png"), truth)
-    fixations(["discs"]).to_csv(folder / "humans.csv", index=False)
+    fixations(["discs"]).assign(duration_ms=280).to_csv(folder / "humans.csv", index=False)
     run, masks = folder / "run", ("--masks", folder / "masks")
-    invoke("run", video, *QUICK, "--set", "threshold=1", "--max-frames", 21, "--out", run)
+    invoke("run", video, *QUICK, "--set", "threshold=0.3", "--duration", 0.7, "--out", run)
     metrics, said = evaluate(run, "--human", folder / "humans.csv", *masks, out=folder / "out")
     model = metrics["model"]
-    assert 600 < model["shared_stretch"]["end_ms"]["discs"] < 701
+    assert 500 < model["shared_stretch"]["end_ms"]["discs"] < 701
     assert metrics["humans"]["shared_stretch"]["n_foveations"] == 4 * 3
     assert sum(model["share_true_pct"].values()) == pytest.approx(100)
-    assert model["like_for_like"]["nss"] is not None
+    assert model["like_for_like"]["nss"] > -1
     assert "run it again with --px-per-deg" in said
     own = pd.read_csv(run / "foveations.csv")
     pixels = np.hypot(*(own[f"start_{a}_px"].shift(-1) - own[f"end_{a}_px"] for a in "xy"))

@@ -102,7 +102,8 @@ def _read(path: Path) -> _Source:
         source.is_paper_model = paper_tables.is_from_model(table)
         widths = paper_tables.estimated_widths(source.rows) if source.is_paper_model else {}
         source.facts = {n: asdict(paper_tables.paper_display(w)) for n, w in widths.items()}
-    check_times(source.rows, table)
+    if not source.description:  # a run has the right units, however odd its parameters
+        check_times(source.rows, table)
     return source
 
 

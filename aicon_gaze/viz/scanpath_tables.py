@@ -124,7 +124,7 @@ def _table(
     for name, own in models.items():
         if own.get("humans_on_its_stretch") and own["shared_stretch"]["end_ms"] not in stretches:
             stretches.append(own["shared_stretch"]["end_ms"])
-            rows |= _human_rows(columns, own["humans_on_its_stretch"], f", cut like {name}")
+            rows |= _human_rows(columns, own["humans_on_its_stretch"], f"\ncut like {name}")
     kept = [i for i in range(len(columns)) if any(row[i] != NO_VALUE for row in rows.values())]
     filled = {
         label: [row[i] for i in kept] for label, row in rows.items() if set(row) != {NO_VALUE}
