@@ -17,8 +17,10 @@ NODES = [
     "video",
     "player",
     "virtual_camera",
+    "monitor",
     "recorder",
     "bag_recorder",
+    "rviz",
 ]
 
 setup(
@@ -74,7 +76,8 @@ setup(
             "ros-std-srvs",
             "ros-trajectory-msgs",
         ],
-        "view": ["rerun-sdk"],
+        # The settings that keep its viewer off the network are those of this release.
+        "view": ["rerun-sdk~=0.47.0"],
         "dev": ["hypothesis", "import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],
     },
     entry_points={

@@ -1,7 +1,9 @@
 """Scenes with known objects, and ways to run the product on them."""
 
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import cv2
@@ -13,6 +15,7 @@ from aicon_gaze.cli.main import app
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.clock import nanoseconds
 from aicon_gaze.core.signals import Flow
+from aicon_gaze.io.rerun_window import private_environment
 from aicon_gaze.io.video import VideoWriter
 
 COMMAND = str(Path(sys.executable).with_name("aicon-gaze"))
@@ -28,6 +31,17 @@ def command(*arguments, timeout=300, **options):
 def invoke(*arguments):
     """Run a command in this process, which has loaded torch already."""
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def recorded_rows(rrd):
+    """How many rows each entity has in a Rerun file, by Rerun's own reader."""
+    line = [sys.executable, "-m", "rerun_cli", "rrd", "print", str(rrd)]
+    environment = private_environment(rrd.parent / "viewer")
+    listing = subprocess.check_output(line, env=environment, text=True, timeout=60)
+    rows = Counter()
+    for count, entity in re.findall(r"with (\d+) rows .*? - (/\S*) - ", listing):
+        rows[entity] += int(count)
+    return rows
 
 
 def make_flow(time_s, vectors, count=0, fov_deg=22):

@@ -3,8 +3,10 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import rclpy
@@ -51,6 +53,20 @@ def listening():
     finally:
         node.destroy_node()
         rclpy.shutdown(context=context)
+
+
+@contextmanager
+def example(name, folder, environment=os.environ):
+    """Run a file of examples/ in `folder`, and yield the path of its output."""
+    script, output = Path(__file__).parents[1] / "examples" / f"{name}.py", folder / f"{name}.txt"
+    variables = {**environment, **transport_variables(environment)}
+    with output.open("w") as file:
+        process = subprocess.Popen([sys.executable, script], cwd=folder, env=variables, stdout=file)
+    try:
+        yield output
+    finally:
+        process.terminate()
+        process.wait(60)
 
 
 @contextmanager

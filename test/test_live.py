@@ -8,8 +8,8 @@ import pandas as pd
 import psutil
 import pytest
 from geometry_msgs.msg import PointStamped
-from helpers import COMMAND, QUICK, command, painted_frames
-from live_helpers import listening, started
+from helpers import COMMAND, QUICK, command, painted_frames, recorded_rows
+from live_helpers import example, listening, started
 from rcl_interfaces.srv import DescribeParameters
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image, PointCloud2
@@ -17,20 +17,26 @@ from sensor_msgs.msg import Image, PointCloud2
 from aicon_gaze.graph.declaration import BOXES
 from aicon_gaze.io.camera_messages import stamp_of
 from aicon_gaze.io.video import read_video
-from aicon_gaze.ros.messages import header, image_message
+from aicon_gaze.ros.findings import crop_to
+from aicon_gaze.ros.messages import header, image_message, image_values
 
 
 def test_the_graph_gives_gaze_and_ends_cleanly_on_ctrl_c(video, tmp_path):
-    with listening() as listener:
+    with listening() as listener, example("list_objects", tmp_path) as listed:
+        shown = ["overlay", "foveated/mask", "foveated/image"]
+        drawings, masks, crops = (listener.collect(Image, f"/aicon_gaze/{t}") for t in shown)
         images = listener.collect(Image, "/aicon_gaze/image_raw")
         points = listener.collect(PointStamped, "/aicon_gaze/gaze/point")
         saccades = listener.collect(PointCloud2, "/aicon_gaze/gaze/saccades")
         maps = ["objects", *(f"cues/{c}" for c in ("appearance", "motion", "semantic", "foveated"))]
         received = [listener.collect(Image, f"/aicon_gaze/{topic}") for topic in maps]
-        with started("sim", "--video", video, "--out", tmp_path, *QUICK) as process:
+        outputs = "--out", tmp_path, "--rrd", tmp_path / "live.rrd"
+        with started("sim", "--video", video, *outputs, *QUICK) as process:
             listener.spin_until(
                 lambda: process.poll() is not None or (len(saccades) >= 5 and all(received))
             )
+            assert process.poll() is None
+            listener.spin_until(lambda: len(drawings) > 10 and crops and listed.read_text(), 60)
             nodes = psutil.Process(process.pid).children()
             addresses = {c.laddr.ip for node in nodes for c in node.net_connections("inet")}
             assert set(BOXES) <= set(listener.node.get_node_names())
@@ -52,7 +58,15 @@ def test_the_graph_gives_gaze_and_ends_cleanly_on_ctrl_c(video, tmp_path):
     gaze = pd.read_csv(tmp_path / "gaze.csv")
     assert len(gaze.dropna()) == json.loads((tmp_path / "run.json").read_text())["frames"] > 10
     assert len(pd.read_csv(tmp_path / "foveations.csv")) >= 5
-    assert len(list(read_video(tmp_path / "discs.mp4"))) > 10
+    frames = [pixels for _, pixels in read_video(tmp_path / "discs.mp4")]
+    assert len(frames) == recorded_rows(tmp_path / "live.rrd")["/overlay"] >= len(drawings)
+    assert frames[0].shape == image_values(drawings[0], "rgb8").shape
+    assert "degrees to the right" in listed.read_text()
+    seen, masked = ({stamp_of(m): m for m in messages} for messages in (images, masks))
+    crop = next(crop for crop in crops if stamp_of(crop) in seen.keys() & masked.keys())
+    pixels = image_values(seen[stamp_of(crop)], "rgb8")
+    mask = image_values(masked[stamp_of(crop)], "mono8")
+    assert (image_values(crop, "rgb8") == crop_to(mask, pixels)).all()
 
 
 @pytest.mark.parametrize("policy", [ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT])

@@ -2,6 +2,7 @@
 
 import json
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -119,6 +120,13 @@ def test_robot_commands_a_driver_only_while_it_has_images_and_joint_states(name)
 
         assert not drive(lambda: "no joint states" in head_says(reports), with_joints=False)
         assert drive(lambda: np.abs(head.position).max() > 0.2)
+        count_readers = partial(listener.node.count_subscribers, "/aicon_gaze/particles")
+        assert count_readers() == 0, "the maps are for the drawing, which nobody has asked for"
+        drawings = []
+        viewer = listener.node.create_subscription(Image, "/aicon_gaze/overlay", drawings.append, 1)
+        drive(lambda: drawings and count_readers())
+        listener.node.destroy_subscription(viewer)
+        drive(lambda: not count_readers())
         drive(lambda: "stale images" in head_says(reports), with_images=False)
         end_s = time.monotonic() + 1
         assert not drive(lambda: time.monotonic() > end_s, with_images=False)

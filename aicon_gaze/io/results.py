@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import pandas as pd
 
 from aicon_gaze.analysis.frame_summary import FrameRow, FrameSummary
 from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
@@ -23,6 +24,7 @@ from aicon_gaze.io.images import write_png
 from aicon_gaze.io.tables import as_cell
 from aicon_gaze.io.video import VideoWriter
 from aicon_gaze.viz.overlay import Overlay
+from aicon_gaze.viz.scanpath_picture import draw_scanpaths
 
 FORMAT_VERSION = 1
 TABLES = {
@@ -39,6 +41,10 @@ def video_path(folder: Path, clip: str) -> Path:
     return folder / f"{clip}.mp4"
 
 
+def scanpath_path(folder: Path, clip: str) -> Path:
+    return folder / f"{clip}_scanpath.png"
+
+
 def map_path(folder: Path, clip: str, name: str, frame: int) -> Path:
     return folder / "maps" / clip / name / f"{frame:06}.png"
 
@@ -52,8 +58,8 @@ def check_folder(folder: Path, rendered: Sequence[str], overwrite: bool) -> list
         raise GazeError(f"--out {folder} is a file, not a folder")
     earlier = [folder / name for name in (*TABLES, "run.json") if (folder / name).exists()]
     own = _files_of_earlier_run(folder)
-    wanted = [folder / "maps", *(video_path(folder, clip) for clip in rendered)]
-    for path in wanted:
+    drawn = [path(folder, clip) for clip in rendered for path in (video_path, scanpath_path)]
+    for path in (folder / "maps", *drawn):
         if path.exists() and path not in own:
             raise GazeError(f"{path} exists and is not from an earlier run: choose another --out")
     if earlier and not overwrite:
@@ -139,9 +145,20 @@ class ClipResults:
     """One clip's share of the results. Closing it keeps what it has, however the clip ended."""
 
     def __init__(
-        self, results: Results, name: str, observers: int, has_head: bool = False, **details: Any
+        self,
+        results: Results,
+        name: str,
+        observers: int,
+        has_head: bool = False,
+        *,
+        humans: pd.DataFrame | None = None,
+        is_still: bool = False,
+        **details: Any,
     ) -> None:
-        """With the detail `masks_bag`, object maps are saved for scoring against its masks."""
+        """`humans` are people's foveations on this clip, to be drawn beside the model's.
+
+        With the detail `masks_bag`, object maps are saved for scoring against its masks.
+        """
         self._results = results
         self._name = name
         self._details = details
@@ -149,12 +166,24 @@ class ClipResults:
         self._maps = (
             list(_MAPS) if results.save_maps else ["labels"] * bool(details.get("masks_bag"))
         )
-        self._overlay = Overlay(with_mosaic=has_head)
+        self._overlay = Overlay(has_head, humans)
+        self._humans, self._is_still = humans, is_still
+        self._still: Array | None = None
         self._video: VideoWriter | None = None
 
     @uninterrupted()
-    def add(self, observers: Sequence[Mapping[str, Any]]) -> None:
-        """Take each observer's signals for the next frame."""
+    def add(self, observers: Sequence[Mapping[str, Any]]) -> Array | None:
+        """Take each observer's signals for the next frame. Return its drawing, if it got one."""
+        self.add_rows(observers)
+        picture = self._overlay.draw(observers) if self._results.render else None
+        if picture is not None:
+            frame = observers[0]["frame"]
+            self.add_picture(frame.stamp_ns, picture)
+            self._still = frame.pixels if self._is_still else None
+        return picture
+
+    def add_rows(self, observers: Sequence[Mapping[str, Any]]) -> None:
+        """Write tables and maps alone, for a caller that draws by itself."""
         results, first = self._results, observers[0]
         flow = first["flow"]
         for index, (scanpath, summary) in enumerate(self._observers):
@@ -174,11 +203,12 @@ class ClipResults:
         for name in self._maps:
             if _MAPS[name] in first:
                 self._save_map(name, row.frame, first[_MAPS[name]].values)
-        if results.render and "frame" in first:
-            picture, path = self._overlay.draw(observers), video_path(results.folder, self._name)
-            results.files.add(path.name)
-            self._video = self._video or VideoWriter(path, picture.shape[1::-1])
-            self._video.write(flow.stamp_ns, picture)
+
+    def add_picture(self, stamp_ns: int, picture: Array) -> None:
+        path = video_path(self._results.folder, self._name)
+        self._results.files.add(path.name)
+        self._video = self._video or VideoWriter(path, picture.shape[1::-1])
+        self._video.write(stamp_ns, picture)
 
     def _save_map(self, name: str, frame: int, values: Array) -> None:
         self._results.files.add("maps")
@@ -192,3 +222,15 @@ class ClipResults:
                 self._results.write_row("foveations.csv", self._name, number, row)
         if self._video:
             self._video.close()
+        if self._still is not None:
+            self._save_scanpaths(self._still)
+
+    def _save_scanpaths(self, pixels: Array) -> None:
+        model = [
+            pd.DataFrame(scanpath.foveations, columns=FoveationRow._fields)
+            for scanpath, _ in self._observers
+        ]
+        path = scanpath_path(self._results.folder, self._name)
+        self._results.files.add(path.name)
+        picture = draw_scanpaths(pixels, model, self._humans)
+        write_png(path, cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))

@@ -2,15 +2,16 @@
 
 from aicon_gaze.core.settings import setting
 from aicon_gaze.head.profile import NO_HEAD, TOPIC_PATTERN
-from aicon_gaze.ros.settings import NAMESPACE, LensSettings, PlayerSettings
+from aicon_gaze.ros.settings import NAMESPACE, LensSettings, PlayerSettings, ViewSettings
 
 
-class LiveArguments(LensSettings):
+class LiveArguments(LensSettings, ViewSettings):
     preset: str = setting("", "A preset's name or path; else head if one is moved, or default.")
     set: str = setting("", "Changes to the model's parameters: KEY=VALUE, with spaces between.")
     seed: int = setting(0, "Seed of the random numbers.", ge=0, lt=2**63)
     out: str = setting("", "The folder for the results.")
-    render: bool = setting(True, "Write the video with gaze and object outlines there too.")
+    render: bool = setting(True, "Write the drawing there too, as a video.")
+    rviz: bool = setting(False, "Show the drawing and the objects in RViz.")
     save_maps: bool = setting(False, "Write objects, uncertainty and saliency there as PNG.")
     record: bool = setting(False, "Record inputs, gaze and commands there, in the folder bag.")
     record_maps: bool = setting(False, "Record that bag with the cues and all other maps.")

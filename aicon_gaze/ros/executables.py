@@ -10,6 +10,7 @@ from typing import Any
 
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import STOP_SIGNALS, catch_stop_signals
+from aicon_gaze.ros.rviz import become_rviz
 from aicon_gaze.ros.transport import transport_variables
 
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
@@ -17,13 +18,14 @@ SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
 _OWN_CLASSES = {
     "bag_recorder": "bag_recorder_node.BagRecorderNode",
     "head": "head_node.HeadNode",
+    "monitor": "monitor_node.MonitorNode",
     "player": "player_node.PlayerNode",
     "recorder": "recorder_node.RecorderNode",
     "sim_head": "sim_head_node.SimHeadNode",
     "video": "video_node.VideoNode",
     "virtual_camera": "virtual_camera_node.VirtualCameraNode",
 }
-_NICENESS = {"encoder": 10, "global_segmentation": 10, "recorder": 10}
+_NICENESS = {"encoder": 10, "global_segmentation": 10, "monitor": 10, "recorder": 10, "rviz": 10}
 """Slow work yields to the gaze loop."""
 
 
@@ -33,6 +35,9 @@ def main(name: str) -> None:
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     os.environ.update(transport_variables(os.environ))
+    if name == "rviz":
+        os.nice(_NICENESS[name])
+        become_rviz(sys.argv[1:])
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 

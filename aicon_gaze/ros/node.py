@@ -146,8 +146,12 @@ class GazeNode(Node):
         self.waking = [other for other in self.waking if other is not subscription]
         self.destroy_subscription(subscription)
 
-    def read(self, signal: str, receive: Callable[[str, Any], None], wakes: bool = True) -> None:
+    def read(
+        self, signal: str, receive: Callable[[str, Any], None], wakes: bool = True, depth: int = 0
+    ) -> list[Any]:
+        """Subscribe to a signal's topics, and return the subscriptions."""
         channel = CHANNELS[signal]
+        depth = max(depth, channel.depth)
         waiting: dict[int, dict[str, Any]] = {}
 
         def take(topic: str, message: Any) -> None:
@@ -161,12 +165,14 @@ class GazeNode(Node):
                     value = replace(value, count=self.counts["fields"])
                     self.counts["fields"] += 1
                 receive(signal, value)
-            elif len(waiting) > channel.depth:
+            elif len(waiting) > depth:
                 del waiting[next(iter(waiting))]
 
         *_, last = channel.topics
-        for topic, kind in channel.topics.items():
-            self.listen(kind, topic, partial(take, topic), channel.depth, wakes and topic == last)
+        return [
+            self.listen(kind, topic, partial(take, topic), depth, wakes and topic == last)
+            for topic, kind in channel.topics.items()
+        ]
 
     def offer(self, signal: str, readers: int) -> None:
         """Make a signal's publishers. The node is ready once `readers` have subscribed."""

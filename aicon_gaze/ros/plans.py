@@ -18,10 +18,12 @@ from aicon_gaze.head.profile import NO_HEAD, load_profile
 from aicon_gaze.io.bags.camera import BagCamera
 from aicon_gaze.io.clips import Clip, clip_name, open_clip
 from aicon_gaze.io.frames import Viewing
+from aicon_gaze.io.rerun_view import check_view
 from aicon_gaze.io.results import check_folder
 from aicon_gaze.io.worlds import open_world
 from aicon_gaze.ros.arguments import LiveArguments, ReplayArguments, RobotArguments, SimArguments
-from aicon_gaze.ros.settings import SIMULATED_HEAD, HeadSettings, PlayerSettings
+from aicon_gaze.ros.rviz import find_rviz
+from aicon_gaze.ros.settings import SIMULATED_HEAD, HeadSettings, MonitorSettings, PlayerSettings
 
 DEMO_BAG = CONFIG.parent / "rosbags" / "demo"
 _UNASKED_RECORDING_S = 60.0
@@ -109,7 +111,10 @@ def _plan(arguments: LiveArguments, camera: _Camera, job: str) -> list[Process]:
         plan.append(Process("head", camera.mount.model_dump()))
     elif job != "sim":
         plan.append(Process("virtual_camera", {}))
-    plan += _recorders(arguments, camera, job, model | values)
+    monitor = _monitor_settings(arguments, camera)
+    # The recorder is a monitor too, so that no frame is gathered or drawn twice.
+    recorders = _recorders(arguments, camera, job, model | values | monitor)
+    plan += recorders or [Process("monitor", monitor)]
     if camera.source:
         waits = {"wait_for": ",".join(process.node for process in plan)}
         camera.source.parameters.update(
@@ -118,8 +123,19 @@ def _plan(arguments: LiveArguments, camera: _Camera, job: str) -> list[Process]:
         plan.append(camera.source)
     else:
         flow.parameters["duration"] = arguments.duration
+    if arguments.rviz:
+        find_rviz()
+        plan.append(Process("rviz", {"use_sim_time": False}))
     find_weights(parameters.sam_model)
     return plan
+
+
+def _monitor_settings(arguments: LiveArguments, camera: _Camera) -> dict[str, Any]:
+    rrd = Path(arguments.rrd).expanduser() if arguments.rrd else None
+    if arguments.view or rrd:
+        check_view(arguments.view, rrd, arguments.overwrite)
+    own = {"has_head": camera.mount.head != NO_HEAD, "rrd": str(rrd or "")}
+    return arguments.model_dump(include=set(MonitorSettings.model_fields)) | own
 
 
 def _model_parameters(arguments: LiveArguments, camera: _Camera) -> tuple[str, Parameters]:
@@ -146,10 +162,9 @@ def _recorders(
     if bag and Path(bag).exists():
         raise GazeError(f"{bag} exists, and a bag is never replaced: choose another --out")
     own = {
-        **arguments.model_dump(include={"render", "save_maps", "overwrite"}),
+        **arguments.model_dump(include={"render", "save_maps"}),
         "out": str(out),
         "clip": camera.clip,
-        "has_head": camera.mount.head != NO_HEAD,
         "masks_bag": (camera.bag or bag) if camera.has_masks else "",
         "duration": 0.0 if is_asked else _UNASKED_RECORDING_S,
     }

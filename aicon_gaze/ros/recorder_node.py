@@ -1,7 +1,6 @@
-"""Writes a live run's results, in the files that `aicon-gaze run` writes."""
+"""A monitor that also writes a live run's results, in the files that `aicon-gaze run` writes."""
 
 import time
-from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
@@ -9,25 +8,20 @@ from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import CameraInfo
 
 from aicon_gaze.analysis.frame_summary import FrameSummary
-from aicon_gaze.core.carry import Carried, Trail
+from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.signals import Frame, Map
+from aicon_gaze.core.signals import Saccade, Saccades
 from aicon_gaze.graph.declaration import BOXES
 from aicon_gaze.graph.parameters import Parameters
-from aicon_gaze.graph.threads import keep_libraries_single_threaded
 from aicon_gaze.graph.warm_up import made_up_signals
-from aicon_gaze.io.camera_messages import decode_picture, stamp_of
 from aicon_gaze.io.results import ClipResults, Results
-from aicon_gaze.ros.image_subscription import ImageSubscription
-from aicon_gaze.ros.node import ANY_DRIVER_QOS, GazeNode
+from aicon_gaze.ros.monitor_node import NEEDS, OVERLAY, MonitorNode
+from aicon_gaze.ros.node import ANY_DRIVER_QOS
 from aicon_gaze.ros.settings import RecorderSettings
 from aicon_gaze.viz.overlay import Overlay
 
-_SETTLING_FRAMES = 12
-"""A frame's messages come on several topics. It is written once this many newer ones began."""
 
-
-class RecorderNode(GazeNode):
+class RecorderNode(MonitorNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         model, parameters = self.declare_model(Parameters)
@@ -41,53 +35,33 @@ class RecorderNode(GazeNode):
             description,
             render=settings.render,
             save_maps=settings.save_maps,
-            overwrite=settings.overwrite,
+            overwrite=self.settings.overwrite,
         )
-        self._clip = ClipResults(
-            self._results, settings.clip, 1, settings.has_head, masks_bag=settings.masks_bag
-        )
+        self._clip = ClipResults(self._results, settings.clip, 1, masks_bag=settings.masks_bag)
         self._duration_s = settings.duration
         self._first_s: float | None = None
         self._is_closed = False
-        self._pending: OrderedDict[int, dict[str, Any]] = OrderedDict()
-        self._map_names = ("objects", "uncertainty", *["saliency"] * settings.save_maps)
-        self._start_again()
+        self._saccades: tuple[Saccade, ...] = ()
+        self._needs = {"flow", "gaze", "saccades", "objects", "uncertainty"}
+        self._needs |= {"saliency"} if settings.save_maps else set()
+        self._needs |= NEEDS[OVERLAY] if settings.render else set()
         self._nodes: dict[str, dict[str, float]] = {}
-        keep_libraries_single_threaded()
-        for signal in ("flow", "gaze", "gaze_state", "saccades", *self._map_names):
-            self.read(signal, self._receive, wakes=signal == "objects")
-        self.listen(DiagnosticArray, "/diagnostics", self._take_figures, 32, wakes=False)
-        # A camera sends one with each image, and they are too small to be dropped.
-        self.listen(CameraInfo, "camera_info", self._count_frame, ANY_DRIVER_QOS, wakes=False)
-        self._images: OrderedDict[int, Any] = OrderedDict()
+        self.follow_demand()
+        self._own_subscriptions = [
+            self.listen(DiagnosticArray, "/diagnostics", self._take_figures, 32, wakes=False),
+            # A camera sends one with each image, and they are too small to be dropped.
+            self.listen(CameraInfo, "camera_info", self._count_frame, ANY_DRIVER_QOS, wakes=False),
+        ]
         samples = made_up_signals(0)
         FrameSummary().add(0, 0, samples)
         if settings.render:
             Overlay().draw([samples])
-            ImageSubscription(
-                self,
-                lambda kind, topic, qos: self.listen(
-                    kind, topic, self._take_image, qos, wakes=False
-                ),
-                depth=_SETTLING_FRAMES,
-                is_wanted=lambda: not self._is_closed,
-            )
 
-    def _start_again(self) -> None:
-        self._trail = Trail()
-        self._maps = {name: Carried(self._trail) for name in self._map_names}
+    def own_needs(self) -> set[str]:
+        return set() if self._is_closed else self._needs
 
     def _count_frame(self, _: CameraInfo) -> None:
         self.counts["camera_frames"] += 1
-
-    def _receive(self, signal: str, value: Any) -> None:
-        self._first_s = self._first_s or time.monotonic()
-        self._pending.setdefault(value.stamp_ns, {})[signal] = value
-
-    def _take_image(self, image: Any) -> None:
-        self._images[stamp_of(image)] = image
-        if len(self._images) > 4 * _SETTLING_FRAMES:
-            self._images.popitem(last=False)
 
     def _take_figures(self, report: DiagnosticArray) -> None:
         for status in report.status:
@@ -96,40 +70,36 @@ class RecorderNode(GazeNode):
                 self._nodes[name] = {entry.key: float(entry.value) for entry in status.values}
 
     def work(self) -> None:
-        while len(self._pending) > _SETTLING_FRAMES:
-            self._write_oldest()
+        super().work()
         if self._first_s and 0 < self._duration_s < time.monotonic() - self._first_s:
-            self.finish()
+            self._close()
 
-    def _write_oldest(self) -> None:
-        stamp_ns, signals = self._pending.popitem(last=False)
-        image = self._images.pop(stamp_ns, None)
-        flow = signals.get("flow")
-        if flow is None:
-            return
-        if not (self._trail and flow.follows(self._trail.flow)):
-            self._start_again()
-        self._trail.extend([flow])
-        # A node that is behind skips frames, and its last map stands in.
-        for name, carried in self._maps.items():
-            values = carried.update([signals.pop(name)] if name in signals else [])
-            if values is not None:
-                signals[name] = Map(stamp_ns, values)
-        if not {"gaze", "gaze_state"} <= signals.keys():
-            return
-        if image is not None:
-            signals["frame"] = Frame(stamp_ns, decode_picture(image), flow.camera, flow.rotation)
-        self._clip.add([signals])
-        self.counts["frames"] += 1
-
-    def finish(self) -> None:
+    def keep(self, signals: dict[str, Any], picture: Array | None) -> None:
         if self._is_closed:
             return
+        self._first_s = self._first_s or time.monotonic()
+        # Saccades that came late must not be lost with a frame on which `ddm` did not step.
+        self._saccades += signals["saccades"].events if "saccades" in signals else ()
+        if not {"gaze", "gaze_state"} <= signals.keys():
+            return
+        stamp_ns = signals["flow"].stamp_ns
+        self._clip.add_rows([signals | {"saccades": Saccades(stamp_ns, self._saccades)}])
+        self._saccades = ()
+        self.counts["frames"] += 1
+        if self._results.render and picture is not None:
+            self._clip.add_picture(stamp_ns, picture)
+
+    def finish(self) -> None:
+        self._close()
+        super().finish()
+
+    def _close(self) -> None:
+        if self._is_closed:
+            return
+        self.process_the_rest()
         self._is_closed = True
-        for subscription in list(self.subscriptions):
+        for subscription in self._own_subscriptions:
             self.stop_listening(subscription)
-        while self._pending:
-            self._write_oldest()
         self._clip.close()
         stage_ms = {
             BOXES[name].stage: figures["step_ms"]

@@ -68,12 +68,21 @@ class BagRecorderSettings(Settings):
     maps: bool = setting(False, "Also record objects, uncertainty, saliency and the cues.")
 
 
+class ViewSettings(Settings):
+    view: bool = setting(False, "Show the drawing, time series and the head's pose in Rerun.")
+    rrd: str = setting("", "Save what Rerun would show in this file.")
+    overlay_hz: float = setting(15.0, "The most drawings a second.", "Hz", gt=0, le=120)
+
+
+class MonitorSettings(ViewSettings):
+    has_head: bool = setting(False, "Add a strip of the surroundings to the drawing.")
+    overwrite: bool = setting(False, "Replace earlier results.")
+
+
 class RecorderSettings(Settings):
     out: str = setting("", "The folder for the results.")
     clip: str = setting("camera", "The clip's name in the results.")
-    render: bool = setting(True, "Also write the video with gaze and object outlines.")
-    overwrite: bool = setting(False, "Replace earlier results in that folder.")
+    render: bool = setting(True, "Also write the drawing as a video.")
     save_maps: bool = setting(False, "Also write objects, uncertainty and saliency as PNG.")
     masks_bag: str = setting("", "A bag with true masks of these frames, for `evaluate`.")
-    has_head: bool = setting(False, "Add a strip of the surroundings to the video.")
     duration: float = setting(0.0, "Stop writing after this long; 0 for never.", "s", ge=0)

@@ -6,20 +6,20 @@ from collections import deque
 import cv2
 import numpy as np
 
-from aicon_gaze.core.arrays import Array, resize_image
+from aicon_gaze.core.arrays import Array, Size
 from aicon_gaze.core.camera import azimuth_elevation, direction_at
 from aicon_gaze.core.signals import Frame
+from aicon_gaze.viz.pen import WHITE, scaled
 
 _WIDTH_DEG = 220
-_HEIGHT_SHARE = 0.36
 _UNSEEN_GREY = 24
 _DIMMED = 0.7
-_LOOK, _WHITE = (240, 228, 66), (255, 255, 255)
+_LOOK = (240, 228, 66)
 
 
 class Mosaic:
-    def __init__(self, width: int) -> None:
-        height = 2 * math.ceil(_HEIGHT_SHARE * width / 2)
+    def __init__(self, size: Size) -> None:
+        width, height = size
         self._px_per_rad = width / math.radians(_WIDTH_DEG)
         self._centre = np.array([width - 1, height - 1]) / 2
         angles = np.meshgrid(
@@ -50,7 +50,7 @@ class Mosaic:
             to_pixels = small.matrix @ frame.rotation.T
             projected = cv2.transform(self._directions[box], to_pixels)
             self._seen[box] = cv2.remap(
-                resize_image(frame.pixels, small.size),
+                scaled(frame.pixels, small.size),
                 projected[..., :2] / np.maximum(projected[..., 2:], 1e-3),
                 None,  # type: ignore[call-overload]
                 cv2.INTER_LINEAR,
@@ -61,7 +61,7 @@ class Mosaic:
         for look in self._looks:
             cv2.circle(strip, look.tolist(), 2, _LOOK, cv2.FILLED, cv2.LINE_AA)
         if is_shown:
-            cv2.polylines(strip, [outline], True, _WHITE, 1, cv2.LINE_AA)
+            cv2.polylines(strip, [outline], True, WHITE, 1, cv2.LINE_AA)
         return strip
 
     def _place(self, directions: Array) -> Array:

@@ -1,98 +1,100 @@
-"""The frame with the first observer's object outlines, and every observer's gaze."""
+"""The drawing that explains each saccade, for videos, the live topic and Rerun alike."""
 
-from collections import deque
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
-import cv2
 import numpy as np
+import pandas as pd
 
-from aicon_gaze.core.arrays import Array, kernel, resize_image, resize_labels
-from aicon_gaze.core.camera import Camera
-from aicon_gaze.core.clock import seconds
+from aicon_gaze.core.arrays import Array, Size
+from aicon_gaze.core.signals import Frame
+from aicon_gaze.viz.layout import TILES, lay_out
 from aicon_gaze.viz.mosaic import Mosaic
+from aicon_gaze.viz.pen import (
+    GREY,
+    LINE_PX,
+    PALETTE,
+    PANEL,
+    colour_of,
+    diamond,
+    ring,
+    scaled,
+    write,
+)
+from aicon_gaze.viz.present import Present
+from aicon_gaze.viz.race import RaceChart
+from aicon_gaze.viz.scene import Scene, point_of
+from aicon_gaze.viz.tiles import draw_tile
 
-PALETTE = np.array(
-    [(230, 159, 0), (86, 180, 233), (0, 158, 115), (240, 228, 66), (0, 114, 178), (213, 94, 0),
-     (204, 121, 167)],
-    np.uint8,
-)  # fmt: skip
-"""Okabe and Ito's colours, which colour-blind readers tell apart."""
-_WHITE, _BLACK = (255, 255, 255), (0, 0, 0)
-_MAX_SIDE = 1920
-_TRAIL_S = 0.6
+__all__ = ["PALETTE", "Overlay"]
+_LEGEND_PX = 135
 
 
 class Overlay:
-    def __init__(self, with_mosaic: bool = False) -> None:
-        """`with_mosaic` adds a strip of the surroundings, for a camera that turns."""
+    def __init__(self, with_mosaic: bool = False, humans: pd.DataFrame | None = None) -> None:
+        """`with_mosaic` adds the surroundings of a camera that turns. `humans` are foveations."""
         self._with_mosaic = with_mosaic
-        self._mosaic: Mosaic | None = None
-        self._trail: deque[tuple[int, Array]] = deque()
-        """The first observer's recent directions in the world."""
-        self._size: tuple[int, int] | None = None
+        columns = ["start_ms", "duration_ms", "x_px", "y_px"]
+        self._humans = np.empty((0, 4)) if humans is None else humans[columns].to_numpy(float)
+        self._present, self._scene = Present(), Scene()
+        self._first_ns: int | None = None
 
-    def draw(self, observers: Sequence[Mapping[str, Any]]) -> Array:
-        first = observers[0]
-        frame = first["frame"]
-        if self._size is None:
-            scale = min(1, _MAX_SIDE / max(frame.camera.size))
-            width, height = (max(2, 2 * round(side * scale / 2)) for side in frame.camera.size)
-            self._size = width, height
-        camera = frame.camera.resized(self._size)
-        picture = resize_image(frame.pixels, self._size).copy()
-        unit = max(1, round(camera.height / 400))
-        if "objects" in first:
-            objects = resize_labels(first["objects"].values, self._size)
-            _outline(picture, objects, first["gaze_state"].object_id, unit, PALETTE)
-        for number, signals in enumerate(observers[1:]):
-            colour = tuple(PALETTE[number % len(PALETTE)].tolist())
-            _mark(picture, _point(camera, signals["gaze"].ray), 6 * unit, unit, colour)
-        self._trail.append((frame.stamp_ns, frame.rotation @ first["gaze"].ray))
-        while not 0 <= seconds(frame.stamp_ns - self._trail[0][0]) <= _TRAIL_S:
-            self._trail.popleft()
-        points = [_point(camera, frame.rotation.T @ direction) for _, direction in self._trail]
-        for start, end in pairwise(points):
-            cv2.line(picture, start, end, _WHITE, unit, cv2.LINE_AA)
-        _mark(picture, points[-1], 12 * unit, unit, _WHITE)
-        if not self._with_mosaic:
-            return picture
-        self._mosaic = self._mosaic or Mosaic(camera.width)
-        if "saccades" in first:
-            self._mosaic.add_look(self._trail[-1][1])
-        return np.vstack([picture, self._mosaic.draw(frame)])
+    def draw(self, observers: Sequence[Mapping[str, Any]]) -> Array | None:
+        """Take every frame's signals. Those that include the `frame` itself are drawn."""
+        first = self._present.update(observers[0])
+        flow = first["flow"]
+        if self._first_ns is None:
+            self._first_ns = flow.stamp_ns
+            self._set_up(flow.camera.size, len(observers))
+        self._race.add(first)
+        if "gaze" in first:
+            direction = flow.rotation @ first["gaze"].ray
+            self._scene.add(flow.stamp_ns, direction)
+            if self._mosaic and "saccades" in first:
+                self._mosaic.add_look(direction)
+        if "frame" not in first:
+            return None
+        page, frame = self._page.copy(), first["frame"]
+        picture = scaled(frame.pixels, self._boxes["frame"].size).copy()
+        self._draw_tiles(page, first, scaled(picture, self._boxes[TILES[0]].size))
+        if self._mosaic:
+            self._boxes["mosaic"].of(page)[:] = self._mosaic.draw(frame)
+        self._scene.draw(picture, [first, *observers[1:]], self._race.leaders)
+        self._draw_humans(picture, frame, (flow.stamp_ns - self._first_ns) / 1e6)
+        self._boxes["frame"].of(page)[:] = picture
+        self._race.draw(self._boxes["evidence"].of(page))
+        return page
 
+    def _set_up(self, size: Size, observers: int) -> None:
+        self._page, self._boxes = lay_out(size, self._with_mosaic)
+        self._race = RaceChart(self._boxes["evidence"].size)
+        self._mosaic = Mosaic(self._boxes["mosaic"].size) if self._with_mosaic else None
+        x, top, y = _LEGEND_PX, 5, 5 + LINE_PX // 2
+        ring(self._page, (x + 8, y), 6)
+        x = write(self._page, "model", (x + 18, top), GREY) + 8
+        if observers > 1:
+            ring(self._page, (x + 8, y), 4, colour_of(0))
+            x = write(self._page, "its other observers", (x + 16, top), GREY) + 8
+        if len(self._humans):
+            diamond(self._page, (x + 8, y))
+            write(self._page, "people", (x + 16, top), GREY)
 
-def _point(camera: Camera, ray: Array) -> tuple[int, int]:
-    row, column = camera.cell(camera.pixel(ray))
-    return column, row
+    def _draw_tiles(self, page: Array, signals: Mapping[str, Any], scene: Array) -> None:
+        camera = signals["frame"].camera.resized(self._boxes[TILES[0]].size)
+        gaze = point_of(camera, signals["gaze"].ray) if "gaze" in signals else None
+        for name in TILES:
+            tile = self._boxes[name].of(page)
+            if name not in signals:
+                write(tile, "none", (camera.width // 2 - 18, camera.height // 2 - 9), GREY, PANEL)
+                continue
+            tile[:] = draw_tile(name, signals[name].values, scene)
+            if gaze and name in ("foveated", "uncertainty", "saliency", "sensitivity"):
+                ring(tile, gaze, 5)
 
-
-def _mark(
-    picture: Array, centre: tuple[int, int], radius: int, unit: int, colour: tuple[int, ...]
-) -> None:
-    cv2.circle(picture, centre, radius, _BLACK, 4 * unit, cv2.LINE_AA)
-    cv2.circle(picture, centre, radius, colour, unit + 1, cv2.LINE_AA)
-
-
-@kernel
-def _outline(picture: Array, objects: Array, foveated: int, width: int, palette: Array) -> None:
-    """Line each object on its inside, and tint the foveated one."""
-    rows, columns = objects.shape
-    for y in range(rows):
-        row, above, below = (
-            objects[y],
-            objects[max(y - width, 0)],
-            objects[min(y + width, rows - 1)],
-        )
-        for x in range(columns):
-            own = row[x]
-            left, right = row[max(x - width, 0)], row[min(x + width, columns - 1)]
-            on_edge = (own != left) | (own != right) | (own != above[x]) | (own != below[x])
-            if own and (on_edge or own == foveated):
-                share = 4 if on_edge else 1
-                colour = palette[own % len(palette)]
-                for channel in range(3):
-                    blend = (4 - share) * picture[y, x, channel] + share * colour[channel]
-                    picture[y, x, channel] = blend // 4
+    def _draw_humans(self, picture: Array, frame: Frame, time_ms: float) -> None:
+        start_ms, duration_ms = self._humans.T[:2]
+        looking = self._humans[(start_ms <= time_ms) & (time_ms < start_ms + duration_ms), 2:]
+        scale = np.divide(self._boxes["frame"].size, frame.camera.size)
+        for pixel in filter(frame.camera.contains, looking):
+            x, y = (pixel * scale).tolist()
+            diamond(picture, (round(x), round(y)))

@@ -23,7 +23,11 @@ Head = Annotated[
     str | None,
     Option(metavar="NAME|FILE", help="tiago, hsr, flir_ptu, ros2_control, a YAML file or none."),
 ]
-LiveRender = Annotated[bool, Option(help="Write the video with gaze and object outlines there.")]
+LiveRender = Annotated[bool, Option(help="Write the drawing there, as a video.")]
+View = Annotated[bool, Option("--view", help="Show the drawing and time series in Rerun.")]
+Rrd = Annotated[str | None, Option(metavar="FILE", help="Save what Rerun would show.")]
+Rviz = Annotated[bool, Option("--rviz", help="Show the drawing and the objects in RViz.")]
+OverlayHz = Annotated[float | None, Option(help="The most drawings a second; 15 by default.")]
 Record = Annotated[bool, Option("--record", help="Record inputs, gaze and commands in OUT/bag.")]
 RecordMaps = Annotated[bool, Option("--record-maps", help="Record that bag with all maps too.")]
 Namespace = Annotated[str | None, Option(help="The nodes' namespace; aicon_gaze by default.")]
@@ -41,6 +45,10 @@ def sim(
     fov_deg: FovDeg = None,
     out: LiveOut = None,
     render: LiveRender = True,
+    view: View = False,
+    rrd: Rrd = None,
+    rviz: Rviz = False,
+    overlay_hz: OverlayHz = None,
     save_maps: SaveMaps = False,
     record: Record = False,
     record_maps: RecordMaps = False,
@@ -67,6 +75,10 @@ def robot(
     fov_deg: FovDeg = None,
     out: LiveOut = None,
     render: LiveRender = True,
+    view: View = False,
+    rrd: Rrd = None,
+    rviz: Rviz = False,
+    overlay_hz: OverlayHz = None,
     save_maps: SaveMaps = False,
     record: Record = False,
     record_maps: RecordMaps = False,
@@ -90,6 +102,10 @@ def replay(
     fov_deg: FovDeg = None,
     out: LiveOut = None,
     render: LiveRender = True,
+    view: View = False,
+    rrd: Rrd = None,
+    rviz: Rviz = False,
+    overlay_hz: OverlayHz = None,
     save_maps: SaveMaps = False,
     record: Record = False,
     record_maps: RecordMaps = False,
