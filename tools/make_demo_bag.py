@@ -11,15 +11,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from built_in_run import explore
 
 from aicon_gaze.core.arrays import resize_image, resize_labels
 from aicon_gaze.core.clock import NS_PER_S
-from aicon_gaze.graph.lockstep import Lockstep, Options
-from aicon_gaze.graph.parameters import load_parameters
-from aicon_gaze.head.closed_loop import ClosedLoop
-from aicon_gaze.head.profile import load_profile
-from aicon_gaze.head.simulated import SimulatedHead
-from aicon_gaze.head.worlds.gallery import Gallery
 from aicon_gaze.io.bags.camera import MASKS_TOPIC
 from aicon_gaze.io.bags.writer import BagWriter
 
@@ -59,15 +54,10 @@ def record(writer, loop, frame):
 
 
 def main(folder):
-    profile = load_profile("tiago")
-    loop = ClosedLoop(SimulatedHead(profile, Gallery(), fov_deg=60))
-    parameters = load_parameters("head", profile.model_settings(is_commanded=True) | CALM)
     with closing(BagWriter(folder)) as writer:
-        steps = Lockstep(parameters, Options()).run(loop.frames(DURATION_S))
-        for index, (signals,) in enumerate(steps):
+        for index, (loop, signals) in enumerate(explore(DURATION_S, CALM)):
             if index % FRAME_STEP == 0:
                 record(writer, loop, signals["frame"])
-            loop.follow(signals["gaze"], signals["flow"])
 
 
 if __name__ == "__main__":
