@@ -11,7 +11,7 @@ install: .venv/installed
 .venv/installed: setup.py
 	$(PYTHON) -m venv .venv
 	touch .venv/COLCON_IGNORE
-	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[ros,view,dev]'
+	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[ros,sam,view,dev]'
 	touch $@
 
 sim: install

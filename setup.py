@@ -53,6 +53,7 @@ setup(
         "optuna>=4",
         "pandas>=2",
         "pillow>=10.1",
+        "psutil",
         "pydantic>=2.7",
         "pyyaml",
         "remodnav",
@@ -62,7 +63,6 @@ setup(
         "safetensors",
         "scipy>=1.10",
         "torch>=2.4",
-        "transformers>=5",
         "typer>=0.15",
         "zstandard",
     ],
@@ -77,8 +77,18 @@ setup(
             "ros-trajectory-msgs",
         ],
         # The settings that keep its viewer off the network are those of this release.
+        "sam": ["segment-anything"],
         "view": ["rerun-sdk~=0.47.0"],
-        "dev": ["hypothesis", "import-linter", "mypy", "psutil", "pytest", "ruff", "types-PyYAML"],
+        "dev": [
+            "hypothesis",
+            "import-linter",
+            "mypy",
+            "pytest",
+            "transformers>=5",
+            "bids-validator-deno",
+            "ruff",
+            "types-PyYAML",
+        ],
     },
     entry_points={
         "console_scripts": [

@@ -11,7 +11,7 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.graph.lockstep import Lockstep, Options
 from aicon_gaze.graph.parameters import load_parameters
 from aicon_gaze.graph.threads import cores
-from aicon_gaze.io.frames import Viewing, as_frames
+from aicon_gaze.io.frames import Viewing, as_frames, as_rgb
 
 __all__ = ["GazeError", "Result", "run"]
 
@@ -25,6 +25,7 @@ def run(
     observers: int = 1,
     seed: int = 0,
     start: tuple[float, float] | None = None,
+    find: Array | None = None,
     preset: str | Path = "default",
     threads: int | None = None,
     **settings: Any,
@@ -32,12 +33,15 @@ def run(
     """Simulate observers who watch `frames`: RGB or grey bytes, which may come from a generator.
 
     Give the scale as `px_per_deg` or as the horizontal `fov_deg`; with neither, the frames span
-    60 degrees. `start` is the first gaze in pixels. Any other keyword sets that parameter.
+    60 degrees. `start` is the first gaze in pixels, and `find` a picture of a thing to search for.
+    Any other keyword sets that parameter.
     This limits OpenCV and torch to one thread each, for the whole process.
     """
     viewing = Viewing(fps=fps, px_per_deg=px_per_deg, fov_deg=fov_deg)
     options = Options(observers, seed, cores(threads), start)
     lockstep = Lockstep(load_parameters(preset, settings), options)
+    if find is not None:
+        lockstep.find(as_rgb(find, "find"))
     steps = lockstep.run(as_frames(_stamped(frames, fps), viewing, "frames"))
     return tabulate(steps, observers)
 

@@ -42,7 +42,9 @@ def wait_until(condition, process):
 @contextmanager
 def started(*arguments):
     line = [COMMAND, *map(str, arguments)]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    with subprocess.Popen(
+        line, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
         try:
             yield process
         finally:
@@ -57,8 +59,15 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def clips(folder):
     frames = list(painted_frames(45))
-    views = frames, frames[::-1], [f[::-1].copy() for f in frames], [f[:, ::-1].copy() for f in frames]
-    paths = [write_video(folder / f"{name}.mp4", own) for name, own in zip("abcd", views, strict=True)]
+    views = (
+        frames,
+        frames[::-1],
+        [f[::-1].copy() for f in frames],
+        [f[:, ::-1].copy() for f in frames],
+    )
+    paths = [
+        write_video(folder / f"{name}.mp4", own) for name, own in zip("abcd", views, strict=True)
+    ]
     return (*paths, "--px-per-deg", 15, *SMALL)
 
 
@@ -120,7 +129,10 @@ def test_the_local_cluster_gives_the_same_and_listens_on_loopback_only(clips, al
     options = "--observers", 2, "--threads", 2, "--save-maps", "--out", tmp_path / "out"
     with started("run", tmp_path / "bad.mp4", *clips, *options) as process:
         wait_until(lambda: any(tmp_path.glob("out/.parts*/*/gaze.csv")), process)
-        family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+        family = [
+            psutil.Process(process.pid),
+            *psutil.Process(process.pid).children(recursive=True),
+        ]
         sockets = [c for p in family for c in p.net_connections() if c.status == "LISTEN"]
         assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
         assert "bad.mp4 is not a readable video" in process.communicate(timeout=120)[1]
@@ -176,7 +188,10 @@ def test_a_grid_tries_every_combination(folder, clips, humans, tmp_path):
     grid = "--grid", "--fit", "threshold=0.6,3", "--fit", "uses_uncertainty=true,false"
     options = "--human", humans, "--cache", folder / "cache", "--observers", 1, "--threads", 1
     succeed("fit", *clips, *grid, *options, "--agreement", 0.1, "--out", tmp_path)
-    assert len(pd.read_csv(tmp_path / "trials.csv").value_counts(["threshold", "uses_uncertainty"])) == 4
+    assert (
+        len(pd.read_csv(tmp_path / "trials.csv").value_counts(["threshold", "uses_uncertainty"]))
+        == 4
+    )
     assert len(search.grid_points(search.parse_space(search.PAPER_GRID, load_parameters()))) == 400
 
 

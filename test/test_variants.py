@@ -121,18 +121,30 @@ def test_momentum_brings_more_forward_saccades():
 def test_presaccadic_attention_raises_the_leading_object_to_full_sensitivity():
     settings = {"frames": 14, "noise": 0, "threshold": 2.5, "sensitivity_sigma": 4}
     blind = {"sensitivity_terms": f"{EXAMPLE}:left_neglect"}  # so that the blue disc leads
-    base, attending = (steps(name, **settings, **blind, f_min=1) for name in ("base", "presaccadic"))
+    base, attending = (
+        steps(name, **settings, **blind, f_min=1) for name in ("base", "presaccadic")
+    )
     assert not any("anticipated" in signals for signals in base)
     index = next(i for i, signals in enumerate(attending) if "anticipated" in signals)
-    assert attending[index]["evidence"].level.max() > 0.3 >= attending[index - 1]["evidence"].level.max()
+    assert (
+        attending[index]["evidence"].level.max()
+        > 0.3
+        >= attending[index - 1]["evidence"].level.max()
+    )
     mask = attending[index]["anticipated"].values[:, 160:] > 0
     assert np.median(attending[index + 1]["sensitivity"].values[:, 160:][mask]) == 1
     assert np.median(base[index + 1]["sensitivity"].values[:, 160:][mask]) < 0.5
 
 
 def test_a_users_cue_makes_objects():
-    off = {f"{cue}_{weight}": 0 for cue in ("appearance", "motion") for weight in ("importance", "insertion")}
-    last = steps("ll-g_no-p", frames=8, user_cue=f"{EXAMPLE}:red_things", user_insertion=0.9, **off)[-1]
+    off = {
+        f"{cue}_{weight}": 0
+        for cue in ("appearance", "motion")
+        for weight in ("importance", "insertion")
+    }
+    last = steps(
+        "ll-g_no-p", frames=8, user_cue=f"{EXAMPLE}:red_things", user_insertion=0.9, **off
+    )[-1]
     objects, truth = last["objects"].values, discs((192, 320), moving_circles(7 / 30))
     assert iou(objects == objects[130, 84], truth == 1) > 0.8
     assert objects[45, 250] == objects[100, 250]

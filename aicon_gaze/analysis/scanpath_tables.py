@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
-from aicon_gaze.core.camera import Camera
 
 
 @dataclass(frozen=True)

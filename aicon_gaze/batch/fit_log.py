@@ -28,7 +28,9 @@ class FitLog:
             differing = [key for key, own in self._setup.items() if stored["setup"][key] != own]
             self.trials = [Trial(**trial) for trial in stored["trials"]]
         except (ValueError, KeyError, TypeError) as error:
-            raise GazeError(f"{self._path} is not the log of a fit: choose another --out") from error
+            raise GazeError(
+                f"{self._path} is not the log of a fit: choose another --out"
+            ) from error
         if differing:
             raise GazeError(
                 f"{self._path.parent} holds a fit with other {' and '.join(differing)}: "

@@ -5,6 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pandas as pd
+
+from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.graph.lockstep import Lockstep, Options, Signals, StageTimes, Stream
 from aicon_gaze.graph.parameters import Parameters
@@ -18,6 +21,10 @@ class Job:
     parameters: Parameters
     options: Options
     cache: Path | None = None
+    target: Array | None = None
+    """A picture of the thing to search for."""
+    humans: pd.DataFrame | None = None
+    """People's foveations on this clip, to be drawn."""
 
 
 def jobs_for(
@@ -43,6 +50,8 @@ class Playback:
         self._lockstep = Lockstep(
             parameters, job.options, times, job.clip.given, every_cue=bool(job.cache)
         )
+        if job.target is not None:
+            self._lockstep.find(job.target)
 
     def steps(self, with_frames: bool = False) -> Generator[list[Signals], None, None]:
         """As `Lockstep.run`. From a cache, the pictures are read only `with_frames`."""

@@ -17,7 +17,10 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import uninterrupted
 from aicon_gaze.graph.lockstep import StageTimes
 from aicon_gaze.io.clips import OpenClip, open_clip
+from aicon_gaze.io.images import is_image
+from aicon_gaze.io.rerun_view import RerunView
 from aicon_gaze.io.results import TABLES, ClipResults, Results
+from aicon_gaze.viz.overlay import Overlay
 
 Tracker = Callable[[Iterable[Any], OpenClip], Iterable[Any]]
 """Stands between a clip's steps and their writing, to show progress or to stop early."""
@@ -30,7 +33,9 @@ class Outcome:
     assumptions: Sequence[str] = ()
 
 
-def write_clip(job: Job, results: Results, track: Tracker, outcome: Outcome) -> None:
+def write_clip(
+    job: Job, results: Results, track: Tracker, outcome: Outcome, view: RerunView | None = None
+) -> None:
     """A fault of the clip goes into `outcome`. One that every clip would meet is raised."""
     try:
         opened = open_clip(job.clip)
@@ -39,13 +44,18 @@ def write_clip(job: Job, results: Results, track: Tracker, outcome: Outcome) -> 
         return
     playback, outcome.assumptions = Playback(job, opened, outcome.times), opened.assumptions
     details = _details(job, opened)
+    details.update(humans=job.humans, is_still=is_image(job.clip.path))
+    if view:
+        view.start_clip(Overlay(details.get("has_head", False), job.humans))
     try:
         with (
             closing(ClipResults(results, job.clip.name, job.options.observers, **details)) as own,
-            closing(playback.steps(with_frames=results.render)) as steps,
+            closing(playback.steps(with_frames=results.render or bool(view))) as steps,
         ):
             for step in track(steps, opened):
-                own.add(step)
+                picture = own.add(step)
+                if view:
+                    view.add(step, picture)
     except GazeError as error:
         outcome.error = str(error)
 

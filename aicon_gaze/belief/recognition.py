@@ -11,11 +11,10 @@ import numpy as np
 from aicon_gaze.core.arrays import Array, kernel, resize_labels
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import seconds
+from aicon_gaze.core.colours import COLOURS, colour_bins
 from aicon_gaze.core.labels import labels_at_edge
 from aicon_gaze.core.signals import Map
 
-_LEVELS = 8
-_COLOURS = _LEVELS**3
 _MOST_OBJECTS = 128
 _MIN_SALIENCY = 0.1
 """The mean that a region needs to be worth knowing. Walls and floors all look alike."""
@@ -30,7 +29,7 @@ _LEARNING_S = 1.0
 _RECORD = np.dtype(
     [
         ("id", np.uint16),
-        ("colours", np.float32, _COLOURS),
+        ("colours", np.float32, COLOURS),
         ("direction", float, 3),
         ("seen_s", float),
         ("is_whole", bool),
@@ -100,15 +99,15 @@ class Recognition:
         self._records = np.concatenate([seen, np.delete(self._records, old)])[:_MOST_OBJECTS]
 
     def _colour_bins(self, view: Map) -> Map:
-        levels = resize_labels(view.values, self._trail.flow.grid.size) // (256 // _LEVELS)
-        red, green, blue = np.moveaxis(levels.astype(np.uint16), -1, 0)
-        return Map(view.stamp_ns, (red * _LEVELS + green) * _LEVELS + blue)
+        return Map(
+            view.stamp_ns, colour_bins(resize_labels(view.values, self._trail.flow.grid.size))
+        )
 
 
 @kernel
 def _describe(regions: Array, colours: Array, weights: Array, count: int) -> tuple[Array, ...]:
     """Each region's weighted colour histogram, weighted sum of positions, and area."""
-    histograms, centres, areas = np.zeros((count, _COLOURS)), np.zeros((count, 2)), np.zeros(count)
+    histograms, centres, areas = np.zeros((count, COLOURS)), np.zeros((count, 2)), np.zeros(count)
     for y in range(0, regions.shape[0], 2):
         for x in range(0, regions.shape[1], 2):
             region, weight = regions[y, x], weights[y, x]

@@ -1,6 +1,5 @@
 """`aicon-gaze fit`: parameters from some clips, and a report on the others."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -22,7 +21,7 @@ from aicon_gaze.graph.parameters import Parameters
 from aicon_gaze.io.clips import Clip
 from aicon_gaze.io.digests import content_digest
 from aicon_gaze.io.evaluation_files import REPORT, check_out, write_evaluation
-from aicon_gaze.io.scanpath_tables import read_scanpaths, watched_clips
+from aicon_gaze.io.scanpath_tables import human_foveations, read_scanpaths
 from aicon_gaze.viz.fit_figures import fit_parts
 
 _PRESET, _TABLE, _LOG = "fitted.yaml", "trials.csv", "fit.json"
@@ -53,7 +52,7 @@ def fit(
     usual = search.PAPER_GRID if plan.is_grid else search.USUAL
     space = search.parse_space(plan.free or usual, plan.parameters)
     grid = search.grid_points(space) if plan.is_grid else []
-    names = watched_clips(human, [clip.name for clip in clips])
+    names = list(human_foveations(human, [clip.name for clip in clips]))
     left_out = _held_out(names, plan.held_out)
     start = plan.parameters.model_dump()
 

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from pathlib import Path
 from typing import Any
 
 from aicon_gaze.ros.arguments import ReplayArguments, RobotArguments, SimArguments
@@ -20,7 +21,7 @@ def run_live(job: str, options: dict[str, Any]) -> None:
     """`options` are the launch file's arguments, with None for their defaults."""
     require_ros()
     kind, plan = _JOBS[job]
-    given = {name: value for name, value in options.items() if value is not None}
+    given = {n: str(v) if isinstance(v, Path) else v for n, v in options.items() if v is not None}
     given["set"] = shlex.join(given.pop("assignments", []))
     arguments = kind.checked(given, "bad option")
     environment = os.environ if job == "robot" else on_this_machine(os.environ)

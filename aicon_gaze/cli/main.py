@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from aicon_gaze.cli.commands import evaluate, experiments, exchange, live, model, run
+from aicon_gaze.cli.commands import evaluate, exchange, experiments, live, model, run
 from aicon_gaze.core.errors import GazeError
 
 app = typer.Typer(

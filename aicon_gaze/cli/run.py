@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,10 @@ from aicon_gaze.batch.workers import Workers
 from aicon_gaze.cli.console import progress_bar, say
 from aicon_gaze.graph.lockstep import StageTimes
 from aicon_gaze.io.clips import OpenClip
+from aicon_gaze.io.images import read_image
+from aicon_gaze.io.rerun_view import RerunView
 from aicon_gaze.io.results import Results
+from aicon_gaze.io.scanpath_tables import human_foveations
 
 
 def description(job: Job, preset: str) -> dict[str, Any]:
@@ -25,7 +28,9 @@ def description(job: Job, preset: str) -> dict[str, Any]:
 class Run:
     """One clip that fails does not stop the others."""
 
-    def __init__(self, jobs: Sequence[Job], out: Path, described: Mapping[str, Any], **outputs: bool) -> None:
+    def __init__(
+        self, jobs: Sequence[Job], out: Path, described: Mapping[str, Any], **outputs: bool
+    ) -> None:
         self._jobs = jobs
         names = [job.clip.name for job in jobs]
         self._results = Results(out, names, described, **outputs)
@@ -33,12 +38,12 @@ class Run:
         self._errors: dict[str, str] = {}
         self._stated: set[str] = set()
 
-    def execute(self, workers: Workers) -> bool:
+    def execute(self, workers: Workers, view: RerunView | None = None) -> bool:
         """Return whether every clip ran to its end."""
         finished = False
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            self._here() if workers.client is None else self._on(workers)
+            self._here(view) if workers.client is None else self._on(workers)
             finished = True
         finally:
             self._results.close(
@@ -51,7 +56,7 @@ class Run:
             say(self._results.summary())
         return not self._errors
 
-    def _here(self) -> None:
+    def _here(self, view: RerunView | None) -> None:
         for job in self._jobs:
             name, outcome = job.clip.name, Outcome(self._times)
 
@@ -60,7 +65,7 @@ class Run:
                 with progress_bar() as progress:
                     yield from progress.track(steps, opened.expected_frames, description=name)
 
-            write_clip(job, self._results, track, outcome)
+            write_clip(job, self._results, track, outcome, view)
             self._report(name, outcome)
 
     def _on(self, workers: Workers) -> None:
@@ -79,3 +84,9 @@ class Run:
         if outcome.error:
             self._errors[clip] = outcome.error
             say(f"error: {outcome.error}")
+
+
+def with_extras(jobs: Sequence[Job], find: Path | None, human: Path | None) -> list[Job]:
+    target = read_image(find) if find else None
+    people = human_foveations(human, [job.clip.name for job in jobs]) if human else {}
+    return [replace(job, target=target, humans=people.get(job.clip.name)) for job in jobs]

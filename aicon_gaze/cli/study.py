@@ -13,7 +13,7 @@ from aicon_gaze.graph.lockstep import Options
 from aicon_gaze.graph.parameters import load_parameters
 from aicon_gaze.io.clips import Clip
 from aicon_gaze.io.evaluation_files import REPORT, check_out, write_evaluation
-from aicon_gaze.io.scanpath_tables import read_scanpaths, watched_clips
+from aicon_gaze.io.scanpath_tables import human_foveations, read_scanpaths
 
 STUDIES = {
     "uncertainty": ("base", "umin-0", "umin-0.1", "umin-0.2", "umin-0.5", "no-uncertainty"),
@@ -40,15 +40,19 @@ def study(
 ) -> None:
     chosen = _chosen(names)
     variants = {v: load_parameters(v, overrides) for group in chosen.values() for v in group}
-    lacking = [name for name, parameters in variants.items() if parameters.true_objects and not masks]
+    lacking = [
+        name for name, parameters in variants.items() if parameters.true_objects and not masks
+    ]
     notes = [f"Left out, as they need --masks: {', '.join(lacking)}."] * bool(lacking)
     runs = [name for name in variants if name not in lacking]
     check_out(out, overwrite)
     if human:
-        watched_clips(human, [clip.name for clip in clips])
+        human_foveations(human, [clip.name for clip in clips])
     with cue_cache(cache, out) as cues, workers(scheduler, options.threads, len(clips)) as pool:
         for name in runs:
-            ensure_run(jobs_for(clips, variants[name], options, cues), out / name, name, pool, overwrite)
+            ensure_run(
+                jobs_for(clips, variants[name], options, cues), out / name, name, pool, overwrite
+            )
     loaded = read_scanpaths([out / name for name in runs], human, masks=masks)
     written = write_evaluation(
         out,

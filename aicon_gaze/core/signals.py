@@ -90,6 +90,8 @@ class GazeState:
     object_id: int
     """The object under the gaze, or 0 if there is none."""
     in_saccade: bool
+    on_target: bool | None = None
+    """Whether the gaze is on what looks like the search target, if there is one."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,9 @@ def round_to_sources(vectors: Array, count: int, reach: float = _EDGE_REACH) -> 
 
 
 @kernel
-def _sources(vectors: Array, offset_x: np.float32, offset_y: np.float32, reach: np.float32) -> Array:
+def _sources(
+    vectors: Array, offset_x: np.float32, offset_y: np.float32, reach: np.float32
+) -> Array:
     rows, columns = vectors.shape[:2]
     sources = np.empty((rows, columns), np.int32)
     height, width = np.float32(rows), np.float32(columns)

@@ -63,6 +63,11 @@ class CueParameters(CueWeights, MeasurementParameters):
     saliency_scale: Literal["frame", "absolute"] = setting(
         "frame", "Scale each frame's maximum to 1, or leave an empty view without a salient spot."
     )
+    saliency_power: float = setting(1.0, "Sharpens the readout's map.", ge=0.1, le=4)
+    centre_sigma: float = setting(
+        0.0, "σ of a centre bias on that map, as a share of the frame's sides; 0 for none.",
+        ge=0, le=10,
+    )  # fmt: skip
     saliency_weights: str = setting(
         "", "A readout written by `train-saliency`; empty for the one in the package."
     )

@@ -60,6 +60,13 @@ class Readout(nn.Module):
         smooth = np.maximum(cv2.resize(coarse.numpy(), size, interpolation=cv2.INTER_CUBIC), 0)
         return np.minimum(smooth, 1) if is_absolute else smooth / smooth.max()
 
+    @torch.inference_mode()
+    def directions(self, features: Array) -> Array:
+        """Each cell's features as a unit vector, with each channel standardised as in training."""
+        standard = self.reduce[0].get_buffer
+        own = torch.tensor(features[..., :COARSE_CHANNELS]).float() - standard("running_mean")
+        return nn.functional.normalize(own / standard("running_var").sqrt(), dim=-1).numpy()
+
     @torch.no_grad()
     def calibrate(self, features: Iterable[Array]) -> None:
         """Fix the shift, which training leaves free, by the mean density of typical pictures."""

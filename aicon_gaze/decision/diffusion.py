@@ -24,6 +24,15 @@ class Race:
         self._rng = rng
         self._evidence: dict[int, float] = {}
 
+    def retune(self, threshold: float, noise: float) -> None:
+        """Each accumulator keeps its share of the threshold."""
+        scale = threshold / self._threshold
+        self._evidence = {number: scale * level for number, level in self._evidence.items()}
+        self._threshold, self._noise = threshold, noise
+
+    def reset(self) -> None:
+        self._evidence.clear()
+
     def evidence(self, ids: Array) -> Array:
         return np.array([self._evidence.get(number, 0.0) for number in ids.tolist()])
 

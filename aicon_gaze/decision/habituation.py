@@ -29,8 +29,9 @@ class Habituation:
         novelty = 1 - self._familiarity.get(foveated_id, 0)
         self._familiarity[foveated_id] = 1 - novelty * math.exp(-interval_s / _LEARNING_S)
 
-    def apply(self, candidates: Candidates) -> Candidates:
+    def apply(self, candidates: Candidates, freedom: float) -> Candidates:
+        """What a task wants does not grow dull."""
         if not self._familiarity:
             return candidates
         levels = np.array([self._familiarity.get(number, 0) for number in candidates.ids.tolist()])
-        return replace(candidates, drift=candidates.drift * (1 - self._strength * levels))
+        return replace(candidates, drift=candidates.drift * (1 - freedom * self._strength * levels))

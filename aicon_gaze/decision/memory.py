@@ -10,7 +10,7 @@ from aicon_gaze.core.camera import angle_deg, direction_at
 from aicon_gaze.core.labels import ID_COUNT, label_sums, labels_at_edge
 from aicon_gaze.decision.candidates import Candidates, drift_rates
 from aicon_gaze.decision.parameters import DecisionParameters
-from aicon_gaze.decision.sensitivity import Outlook, feature_map, gaussian, lift
+from aicon_gaze.decision.sensitivity import Outlook, feature_floor, gaussian, lift
 
 _MOST_OBJECTS = 256
 _SMALLER_WHEN_CUT = 0.8
@@ -39,7 +39,7 @@ class RememberedObjects:
 
     def update(self, outlook: Outlook) -> None:
         objects, grid = outlook.objects, outlook.grid
-        weights = feature_map(outlook) + np.float32(1e-6)
+        weights = feature_floor(outlook.saliency, outlook) + np.float32(1e-6)
         ids, areas, mass = label_sums(objects, weights)
         moments = [label_sums(objects, weights * grid.lattice()[..., axis])[2] for axis in (0, 1)]
         directions = grid.ray(np.transpose(moments / mass)) @ outlook.rotation.T
@@ -80,7 +80,9 @@ class RememberedObjects:
         features, areas, seen_s = np.reshape(
             [(m.mean_feature, m.area_deg2, m.seen_s) for m in known.values()], (-1, 3)
         ).T
-        doubt = lift((outlook.time_s - seen_s) / self._parameters.memory_s, self._parameters.u_min)
+        doubt = lift(
+            (outlook.time_s - seen_s) / self._parameters.memory_s, outlook.parameters.u_min
+        )
         evidence = _sensitivity(directions, outlook) * features * doubt
         return Candidates(
             np.array(list(known), int),

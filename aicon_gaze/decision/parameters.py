@@ -50,6 +50,12 @@ class DecisionParameters(ObjectSource):
     )
     sensitivity_terms: str = setting("", "Your own terms of S, as file.py:function, with commas.")
     feature_terms: str = setting("", "Your own terms of F, likewise.")
+    guidance_weight: float = setting(
+        0.98, "Share of F that goes to a sure search target or a relevance of 1.", ge=0, le=1
+    )
+    steering_s: float = setting(
+        1.0, "How long a relevance map or a point from another node lasts.", "s", gt=0, le=60
+    )
     pursuit_speed: float = setting(30.0, "The fastest smooth pursuit.", "deg/s", ge=0, le=1000)
     gaze_jitter: float = setting(
         0.008, "Random drift of the gaze along each axis.", "deg per √(1/30 s)", ge=0, le=1
@@ -83,3 +89,7 @@ class DecisionParameters(ObjectSource):
     reach_right_deg: float = _reach("right")
     reach_up_deg: float = _reach("up")
     reach_down_deg: float = _reach("down")
+
+
+TUNABLE = ("threshold", "noise", "u_min", "f_min")
+"""Those that may change while the model runs."""

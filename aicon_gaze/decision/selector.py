@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.camera import angle_deg
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.clock import PAPER_STEP_S, nanoseconds, seconds
 from aicon_gaze.core.labels import ID_COUNT
@@ -19,11 +20,13 @@ from aicon_gaze.decision.habituation import Habituation
 from aicon_gaze.decision.memory import RememberedObjects, UnseenPlaces
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.decision.sensitivity import Outlook
+from aicon_gaze.decision.steering import Steering
 
 _LONGEST_INTERVAL_S = 2.0
 """The rest of a longer gap between two frames passes without decisions."""
 _LONGEST_TURN_S = 2.5
 """A head that has not brought a target into view by then is paused, or cannot reach it."""
+_SAME_POINT_DEG = 1.0
 _ENOUGH_PERCEIVED = 0.7
 _AFTER_FAILED_TURN_S = 10.0
 """For this long the eye then keeps to the view."""
@@ -47,6 +50,7 @@ class GazeSelector:
         self._saliency = Carried(trail)
         self._race = Race(parameters.threshold, parameters.noise, rng)
         self._anticipation = Anticipation(parameters.presaccadic_share, trail, rng)
+        self._steering = Steering(trail, parameters.steering_s)
         self._heading: float | None = None
         self._habituation = Habituation(parameters.habituation, parameters.habituation_s)
         self._beyond_view: list[RememberedObjects | UnseenPlaces] = (
@@ -66,7 +70,15 @@ class GazeSelector:
         uncertainty: Sequence[Map],
         saliency: Sequence[Map],
         anticipated: Sequence[Map],
+        similarity: Sequence[Map],
+        relevance: Sequence[Map],
+        look_at: Sequence[Gaze],
+        tuning: Sequence[DecisionParameters],
     ) -> dict[str, object]:
+        if tuning:
+            self._parameters = tuning[-1]
+            self._race.retune(tuning[-1].threshold, tuning[-1].noise)
+        self._steering.update(similarity, relevance, look_at)
         for field in self._trail.new_fields:
             self._follow(field)
         flow = self._trail.flow
@@ -75,7 +87,7 @@ class GazeSelector:
         ids = self._objects.update(objects)
         doubt = self._uncertainty.update(uncertainty)
         features = self._saliency.update(saliency)
-        attention = self._heading, self._anticipation.mask(anticipated)
+        attention = self._heading, self._anticipation.mask(anticipated), self._steering.guidance
         outputs: dict[str, object] = {}
         foveated_id = 0
         if ids is None or doubt is None or features is None:
@@ -90,7 +102,8 @@ class GazeSelector:
             foveated_id = replace(outlook, gaze_px=grid.pixel(self._ray)).foveated_id
         outputs["gaze"] = Gaze(now_ns, self._ray)
         in_saccade = self._landing_ns > now_ns or self._awaited is not None
-        outputs["gaze_state"] = GazeState(now_ns, foveated_id, in_saccade)
+        on_target = self._steering.is_on_target(self._ray)
+        outputs["gaze_state"] = GazeState(now_ns, foveated_id, in_saccade, on_target)
         return outputs
 
     def _follow(self, flow: Flow) -> None:
@@ -127,17 +140,19 @@ class GazeSelector:
         if self._beyond_view:
             if self._clock_ns >= self._next_turn_ns:
                 beyond = (source.candidates(outlook) for source in self._beyond_view)
-                candidates = joined([candidates, *beyond])
+                free = (replace(group, drift=group.drift * outlook.freedom) for group in beyond)
+                candidates = joined([candidates, *free])
             # The head should not turn on before it has taken in what the last turn revealed.
             pace = min(outlook.perceived_share / _ENOUGH_PERCEIVED, 1) ** 2
             candidates = replace(candidates, drift=candidates.drift * pace)
-        return self._habituation.apply(candidates)
+        return self._habituation.apply(candidates, outlook.freedom)
 
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:
         """Race up to the present. No evidence accumulates during a saccade (ν in Eq. 8)."""
         self._clock_ns = max(self._clock_ns, now_ns - nanoseconds(_LONGEST_INTERVAL_S))
         candidates = self._candidates(outlook)
-        saccades = []
+        saccades = self._obey(outlook, now_ns)
+        self._clock_ns = max(self._clock_ns, min(self._steering.held_until_ns, now_ns))
         while self._clock_ns < now_ns and self._awaited is None:
             steps = seconds(now_ns - self._clock_ns) / PAPER_STEP_S
             crossing = self._race.advance(candidates.ids, candidates.drift, steps)
@@ -145,7 +160,8 @@ class GazeSelector:
                 self._clock_ns = now_ns
                 break
             self._clock_ns += nanoseconds(crossing.steps * PAPER_STEP_S)
-            saccades.append(self._jump(candidates, crossing.winner, outlook))
+            winner = int(candidates.ids[crossing.winner])
+            saccades.append(self._jump(winner, candidates.draw_landing(winner, self._rng), outlook))
             if self._clock_ns < now_ns:
                 gaze_px = outlook.grid.pixel(self._ray)
                 outlook = replace(outlook, gaze_px=gaze_px, heading=self._heading, anticipated=None)
@@ -161,10 +177,23 @@ class GazeSelector:
             outputs["saccades"] = Saccades(now_ns, tuple(saccades))
         return outputs
 
-    def _jump(self, candidates: Candidates, winner: int, outlook: Outlook) -> Saccade:
+    def _obey(self, outlook: Outlook, now_ns: int) -> list[Saccade]:
+        """Look where another node says, with no race."""
+        ray, grid = self._steering.point, outlook.grid
+        if ray is None or self._landing_ns > now_ns:
+            return []
+        self._steering.point = None
+        if not (self._beyond_view and now_ns >= self._next_turn_ns):
+            ray = grid.ray(grid.clip(grid.pixel(ray)))
+        if angle_deg(ray, self._ray) < _SAME_POINT_DEG:
+            return []
+        self._race.reset()
+        self._clock_ns = now_ns
+        return [self._jump(replace(outlook, gaze_px=grid.pixel(ray)).foveated_id, ray, outlook)]
+
+    def _jump(self, target: int, landing: Array, outlook: Outlook) -> Saccade:
         """The gaze lands at once. The saccade's duration only holds up the race."""
-        target = int(candidates.ids[winner])
-        origin, self._ray = self._ray, candidates.draw_landing(target, self._rng)
+        origin, self._ray = self._ray, landing
         right, down = outlook.grid.pixel(self._ray) - outlook.grid.pixel(origin)
         self._heading = math.atan2(down, right)
         amplitude_deg = outlook.grid.degrees_between(origin, self._ray)

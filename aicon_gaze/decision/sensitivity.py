@@ -30,6 +30,14 @@ class Outlook:
     """The last saccade's direction in radians, clockwise from the right."""
     anticipated: Array | None = None
     """The mask of the likely next target."""
+    guidance: Array | None = None
+    """What a task wants looked at, in [0, 1]."""
+
+    @cached_property
+    def freedom(self) -> float:
+        """The share of its drift that all else keeps beside that."""
+        strength = 0 if self.guidance is None else float(self.guidance.max())
+        return (1 - self.parameters.guidance_weight) ** strength
 
     def sees(self, directions: Array) -> Array:
         """Which world directions lie in the view, clear of its edges, where the cues have been."""
@@ -93,6 +101,17 @@ def feature_floor(features: Array, outlook: Outlook) -> Array:
     return lift(features, outlook.parameters.f_min)
 
 
+def guided_features(features: Array, outlook: Outlook) -> Array:
+    if outlook.guidance is None:
+        return features
+    return outlook.freedom * features + (1 - outlook.freedom) * outlook.guidance
+
+
+def guided_attention(sensitivity: Array, outlook: Outlook) -> Array:
+    """Attention to a feature reaches across the whole view."""
+    return sensitivity if outlook.guidance is None else np.maximum(sensitivity, outlook.guidance)
+
+
 def eccentricity(sensitivity: Array, outlook: Outlook) -> Array:
     """G_S."""
     p = outlook.parameters
@@ -118,7 +137,9 @@ def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
     if not outlook.foveated_id:
         return sensitivity
     least = np.float32(outlook.parameters.object_sensitivity)
-    return np.maximum(sensitivity, least, out=sensitivity, where=outlook.objects == outlook.foveated_id)
+    return np.maximum(
+        sensitivity, least, out=sensitivity, where=outlook.objects == outlook.foveated_id
+    )
 
 
 def presaccadic_attention(sensitivity: Array, outlook: Outlook) -> Array:
@@ -150,8 +171,15 @@ def _bearings(width: int, height: int) -> Array:
 
 _BEARINGS_DEG = np.arange(256) * 360 / 256
 
-FEATURE_TERMS: tuple[Term, ...] = (feature_floor,)
-SENSITIVITY_TERMS: tuple[Term, ...] = (eccentricity, object_spread, presaccadic_attention, blind_spot, momentum)
+FEATURE_TERMS: tuple[Term, ...] = (feature_floor, guided_features)
+SENSITIVITY_TERMS: tuple[Term, ...] = (
+    eccentricity,
+    object_spread,
+    presaccadic_attention,
+    guided_attention,
+    blind_spot,
+    momentum,
+)
 
 
 def feature_map(outlook: Outlook) -> Array:

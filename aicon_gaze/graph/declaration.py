@@ -15,6 +15,10 @@ from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.graph.parameters import Parameters
 
+STEERING = ("relevance", "look_at")
+STANDING = ("target", "tuning")
+"""Signals that hold until they are replaced, even when a box starts afresh."""
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -82,9 +86,8 @@ GRAPH = (
         component="cues.saliency.Saliency",
         built_from=("parameters", "trail"),
         settings=CueParameters,
-        reads=("flow", "embedding", "view", "given_saliency"),
-        reads_if={"view": lambda p: not p.readout_fits_sam},
-        writes=("saliency",),
+        reads=("flow", "embedding", "view", "given_saliency", "target"),
+        writes=("saliency", "similarity"),
         waits_for_flow=True,
     ),
     Box(
@@ -102,7 +105,16 @@ GRAPH = (
         component="decision.selector.GazeSelector",
         built_from=("parameters", "trail", "rng", "start_px"),
         settings=DecisionParameters,
-        reads=("flow", "objects", "uncertainty", "saliency", "anticipated"),
+        reads=(
+            "flow",
+            "objects",
+            "uncertainty",
+            "saliency",
+            "anticipated",
+            "similarity",
+            *STEERING,
+            "tuning",
+        ),
         writes=("saccades", "gaze", "next_target", "gaze_state", "evidence", "sensitivity"),
         waits_for_flow=True,
     ),

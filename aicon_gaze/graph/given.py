@@ -1,9 +1,13 @@
-"""Maps that come with a frame, in place of those that the graph would compute."""
+"""Maps from outside the graph: those that come with a frame, and those of other nodes."""
 
 import numpy as np
 
-from aicon_gaze.core.arrays import Size, resize_image, resize_labels
-from aicon_gaze.core.signals import Frame, Map
+from aicon_gaze.core.arrays import Size, resize_image, resize_labels, size_of
+from aicon_gaze.core.clock import seconds
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.signals import Flow, Frame, Map
+
+_SHAPE_TOLERANCE = 0.02
 
 
 def given_signals(frame: Frame, grid: Size) -> dict[str, Map]:
@@ -16,3 +20,15 @@ def given_signals(frame: Frame, grid: Size) -> dict[str, Map]:
         elif name != "flow":
             signals[name] = Map(frame.stamp_ns, resize_labels(values, grid))
     return signals
+
+
+def fitted_to(flow: Flow, foreign: Map, latency_s: float) -> Map:
+    """Another node's map on the grid. Unless it is stamped as a recent frame, it is of this one."""
+    (width, height), camera = size_of(foreign.values), flow.camera
+    if abs(width * camera.height / camera.width - height) > max(1, _SHAPE_TOLERANCE * height):
+        raise GazeError(
+            f"a map of {width}x{height} does not cover the camera's {camera.width}x{camera.height}"
+        )
+    is_recent = 0 <= seconds(flow.stamp_ns - foreign.stamp_ns) <= latency_s
+    stamp_ns = foreign.stamp_ns if is_recent else flow.stamp_ns
+    return Map(stamp_ns, resize_image(foreign.values, flow.grid.size))

@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.cue_settings import CUES, CueWeights, switched_off
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.signals import Frame
+from aicon_gaze.core.signals import Frame, Map
 from aicon_gaze.graph.declaration import GRAPH, gaze_dependent
 from aicon_gaze.graph.given import given_signals
 from aicon_gaze.graph.parameters import Parameters
@@ -98,6 +99,10 @@ class Lockstep:
             for number in range(1, options.observers + 1)
         ]
         keep_libraries_single_threaded()
+
+    def find(self, picture: Array) -> None:
+        """Search for the thing in the middle of this picture."""
+        _deliver({"target": Map(0, picture)}, self._shared)
 
     def run(self, frames: Iterable[Frame]) -> Generator[list[Signals], None, None]:
         """Yield, for each frame and observer, all signals written on that frame.

@@ -10,7 +10,8 @@ import numpy as np
 
 from aicon_gaze.core.carry import Trail
 from aicon_gaze.core.signals import Flow
-from aicon_gaze.graph.declaration import Box, Setup
+from aicon_gaze.graph.declaration import STANDING, Box, Setup
+from aicon_gaze.graph.given import fitted_to
 from aicon_gaze.graph.parameters import Parameters
 
 _KEPT = 3
@@ -34,6 +35,7 @@ class Runner:
         rng = np.random.default_rng([seed, observer, zlib.crc32(box.name.encode())])
         self._setup = Setup(parameters, Trail(), rng, start_px)
         self._last_flow: Flow | None = None
+        self._standing: dict[str, Any] = {}
         self._restart()
 
     def _restart(self) -> None:
@@ -43,8 +45,16 @@ class Runner:
         self._inbox: dict[str, deque[Any]] = {
             signal: deque(maxlen=_KEPT) for signal in self.box.reads if signal != "flow"
         }
+        for signal, value in self._standing.items():
+            self._inbox[signal].append(value)
 
     def receive(self, signal: str, value: Any) -> None:
+        if signal in STANDING:
+            self._standing[signal] = value
+        if signal in ("relevance", "given_saliency"):
+            if self._last_flow is None:
+                return
+            value = fitted_to(self._last_flow, value, self._latency_s)
         if signal != "flow":
             self._inbox[signal].append(value)
             return

@@ -46,6 +46,6 @@ def made_up_signals(stamp_ns: int) -> dict[str, Any]:
         "gaze_state": GazeState(stamp_ns, 1, in_saccade=False),
         **dict.fromkeys((*CUES, "anticipated", "objects"), labels),
         "true_objects": Map(stamp_ns, labels.values.astype(np.uint8)),
-        **dict.fromkeys(("saliency", "uncertainty", "sensitivity"), field),
+        **dict.fromkeys(("saliency", "uncertainty", "sensitivity", "similarity"), field),
         "particles": Map(stamp_ns, np.eye(_SIDE, dtype=np.uint8)),
     }

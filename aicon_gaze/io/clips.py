@@ -16,8 +16,9 @@ from aicon_gaze.io.bags.bag import bag_files
 from aicon_gaze.io.bags.camera import BagCamera
 from aicon_gaze.io.digests import content_digest, digest_of
 from aicon_gaze.io.frames import Viewing, as_frames, shown
-from aicon_gaze.io.given_cues import cue_folders, mask_folder, with_given
+from aicon_gaze.io.given_cues import cue_folders, with_given
 from aicon_gaze.io.images import frame_files, is_image, read_image
+from aicon_gaze.io.masks import mask_folder
 from aicon_gaze.io.tables import read_table
 from aicon_gaze.io.video import read_video, video_length
 

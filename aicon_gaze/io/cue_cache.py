@@ -1,12 +1,11 @@
 """A clip's gaze-independent cues, kept between runs. docs/experiments.md describes the format."""
 
-import hashlib
 import json
 import shutil
 import zipfile
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from contextlib import closing, suppress
-from dataclasses import asdict, astuple
+from dataclasses import astuple
 from pathlib import Path
 from uuid import uuid4
 

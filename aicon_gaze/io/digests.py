@@ -20,5 +20,3 @@ def content_digest(paths: Iterable[Path]) -> str:
                     while block := content.read(1 << 20):
                         digest.update(block)
     return digest.hexdigest()
-
-

@@ -69,7 +69,7 @@ def as_frames(
 def _checked(pictures: Iterable[tuple[int, Array]], viewing: Viewing, name: str) -> Iterator[Frame]:
     camera = None
     for index, (stamp_ns, picture) in enumerate(pictures):
-        pixels = _as_rgb(picture, f"frame {index} of {name}")
+        pixels = as_rgb(picture, f"frame {index} of {name}")
         camera = camera or Camera.describe(size_of(pixels), viewing.px_per_deg, viewing.fov_deg)
         if size_of(pixels) != camera.size:
             raise GazeError(
@@ -81,7 +81,7 @@ def _checked(pictures: Iterable[tuple[int, Array]], viewing: Viewing, name: str)
         raise GazeError(f"{name} holds no frames")
 
 
-def _as_rgb(picture: Array, name: str) -> Array:
+def as_rgb(picture: Array, name: str) -> Array:
     is_grey = picture.ndim == 2
     if picture.dtype != np.uint8 or not (is_grey or picture.shape[2:] == (3,)):
         raise GazeError(

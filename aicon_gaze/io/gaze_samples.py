@@ -13,7 +13,7 @@ import numpy as np
 
 from aicon_gaze.analysis.recordings import UNLABELLED, Recording, State
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.io.tables import Row, read_table
+from aicon_gaze.io.tables import Row, column_name, read_table
 
 _KNOWN_COLUMNS = ("time_ms", "x_px", "y_px"), ("t_ms", "screen_x_px", "screen_y_px")
 _EXPORTED_COLUMNS = {"clip", "observer", "time_ms", "x_px", "y_px", "state", "px_per_deg"}
@@ -69,18 +69,13 @@ def _named(clip: str, observer: str) -> str:
 
 def _rows(path: Path, form: SampleFormat) -> tuple[Sequence[str], Row, Iterator[Row]]:
     """The columns for time, x and y, the first row and the others."""
-    own = [re.sub(r"[\s-]+", "_", name.strip().lower()) for name in form.columns]
-    errors = []
-    for columns in [own] if own else _KNOWN_COLUMNS:
-        rows = read_table(path, columns)
-        try:
-            return columns, next(rows), rows
-        except StopIteration:
-            raise GazeError(f"{path} holds no samples") from None
-        except GazeError as error:
-            errors.append(str(error))
-    hint = " (or name yours with --columns)" if len(set(errors)) > 1 else ""
-    raise GazeError(min(errors, key=lambda error: "needs a header" in error) + hint)
+    own = list(map(column_name, form.columns))
+    choices = [own] if own else list(_KNOWN_COLUMNS)
+    table = read_table(path, *choices, hint="" if own else " (or name yours with --columns)")
+    if not table.lines:
+        raise GazeError(f"{path} holds no samples")
+    rows = iter(table)
+    return next(names for names in choices if set(names) <= set(table.columns)), next(rows), rows
 
 
 def _read(path: Path, form: SampleFormat) -> Iterator[Recording]:

@@ -37,14 +37,9 @@ def cue_folders(root: Path, clip: str, is_alone: bool) -> dict[str, Path]:
     raise GazeError(f"{root / clip} should hold one of the folders {', '.join(_SIGNAL_OF_FOLDER)}")
 
 
-def mask_folder(root: Path, clip: str, is_alone: bool) -> Path:
-    own = root / clip if (root / clip).is_dir() or not is_alone else root
-    if not own.is_dir():
-        raise GazeError(f"the masks of {clip} should be in the folder {own}")
-    return own
-
-
-def map_files(folder: Path) -> list[Path]:
+def _files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise GazeError(f"the folder {folder} does not exist")
     files = [p for p in folder.iterdir() if p.suffix.lower() in _SUFFIXES and p.name[0] != "."]
     kinds = sorted({path.suffix.lower() for path in files})
     if len(kinds) != 1:
@@ -71,7 +66,7 @@ def with_given(
 
 
 def _maps(signal: str, folder: Path, is_still: bool) -> Iterator[Array]:
-    files, numbers = map_files(folder), {0: 0}
+    files, numbers = _files(folder), {0: 0}
     readers = {"flow": _flow, "given_saliency": _saliency}
     read = readers.get(signal, lambda path: _labels(path, numbers))
     yield from repeat(read(files[0])) if is_still and len(files) == 1 else map(read, files)

@@ -8,6 +8,7 @@ import platform
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ import pandas as pd
 
 from aicon_gaze.analysis.frame_summary import FrameRow, FrameSummary
 from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
+from aicon_gaze.analysis.search_summary import SearchSummary
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import uninterrupted
@@ -34,7 +36,7 @@ TABLES = {
 }
 """Their columns after clip and observer."""
 _MAPS = {"labels": "objects", "uncertainty": "uncertainty", "saliency": "saliency"}
-_LIBRARIES = ("aicon_gaze", "numpy", "numba", "scipy", "torch", "transformers", "av")
+_LIBRARIES = ("aicon_gaze", "numpy", "numba", "scipy", "torch", "av")
 
 
 def video_path(folder: Path, clip: str) -> Path:
@@ -124,7 +126,11 @@ class Results:
     def summary(self) -> str:
         videos = [video_path(self.folder, clip) for clip in self.clips]
         shown = self.render and len(videos) == 1 and videos[0].exists()
-        return f"results are in {self.folder}" + (f"; the video is {videos[0]}" if shown else "")
+        searches = [
+            _found(name, clip["search"][0]) for name, clip in self.clips.items() if "search" in clip
+        ]
+        where = f"results are in {self.folder}" + (f"; the video is {videos[0]}" if shown else "")
+        return "\n".join([*searches, where])
 
     def _describe(self, outcome: Mapping[str, Any]) -> None:
         versions = {name: version(name) for name in _LIBRARIES}
@@ -139,6 +145,13 @@ class Results:
             "clips": self.clips,
         }
         (self.folder / "run.json").write_text(json.dumps(content, indent=2) + "\n")
+
+
+def _found(clip: str, search: Mapping[str, Any]) -> str:
+    if search["first_ms"] is None:
+        return f"{clip}: the target was not found"
+    share = search["frames_on_target"] / search["frames_since"]
+    return f"{clip}: target foveated at {search['first_ms']:.0f} ms, then {share:.0%} of the time"
 
 
 class ClipResults:
@@ -163,6 +176,7 @@ class ClipResults:
         self._name = name
         self._details = details
         self._observers = [(Scanpath(), FrameSummary()) for _ in range(observers)]
+        self._searches: dict[int, SearchSummary] = {}
         self._maps = (
             list(_MAPS) if results.save_maps else ["labels"] * bool(details.get("masks_bag"))
         )
@@ -191,6 +205,8 @@ class ClipResults:
             results.write_row("gaze.csv", self._name, index + 1, row)
             belief = summary.add(row.frame, row.time_ms, observers[index])
             results.write_row("frames.csv", self._name, index + 1, belief)
+            if (on_target := observers[index]["gaze_state"].on_target) is not None:
+                self._searches.setdefault(index + 1, SearchSummary()).add(row.time_ms, on_target)
         if not row.frame:
             results.clips[self._name] = {
                 **self._details,
@@ -220,6 +236,9 @@ class ClipResults:
         for number, (scanpath, _) in enumerate(self._observers, start=1):
             for row in scanpath.finish():
                 self._results.write_row("foveations.csv", self._name, number, row)
+        if self._searches:
+            searches = [{"observer": n, **asdict(found)} for n, found in self._searches.items()]
+            self._results.clips[self._name]["search"] = searches
         if self._video:
             self._video.close()
         if self._still is not None:

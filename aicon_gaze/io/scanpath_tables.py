@@ -86,6 +86,14 @@ def read_scanpaths(
     return Loaded(sides[bool(humans) :], sides[0] if humans else None, notes)
 
 
+def human_foveations(path: Path, clips: Sequence[str]) -> dict[str, pd.DataFrame]:
+    """The rows of each of `clips` that the table has, in that order. It must have one."""
+    rows = _read(path).rows
+    by_clip = dict(list(rows.groupby("clip")))
+    common_clips(map(composed, clips), by_clip)
+    return {clip: by_clip[composed(clip)] for clip in clips if composed(clip) in by_clip}
+
+
 def _read(path: Path) -> _Source:
     if path.is_dir():
         found = [table for table in path.glob("foveations.csv*") if table.suffix in (".csv", ".gz")]

@@ -128,7 +128,9 @@ class Table:
         return np.array([read(self.row(i, [column]), column) for i in range(len(cells))], float)
 
 
-def read_table(path: Path, required: Sequence[str], *alternatives: Sequence[str]) -> Table:
+def read_table(
+    path: Path, required: Sequence[str], *alternatives: Sequence[str], hint: str = ""
+) -> Table:
     """The rows below the first line that names all `required` columns, or an alternative's."""
     text, layouts = _text(path), (required, *alternatives)
     nearest, most = list(required), 0
@@ -136,7 +138,7 @@ def read_table(path: Path, required: Sequence[str], *alternatives: Sequence[str]
         for separator in _SEPARATORS:
             lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
             for cells in lines:
-                header = list(map(_column_name, cells))
+                header = list(map(column_name, cells))
                 for layout in layouts:
                     missing = [name for name in layout if name not in header]
                     if not missing:
@@ -151,7 +153,7 @@ def read_table(path: Path, required: Sequence[str], *alternatives: Sequence[str]
         raise GazeError(f"could not read {path}: {error}") from error
     lacks = f": it lacks {', '.join(nearest)}" if most else ""
     names = f"column{'s' * (len(required) > 1)} {', '.join(required)}"
-    raise GazeError(f"{path} needs a header with the {names}{lacks}")
+    raise GazeError(f"{path} needs a header with the {names}{lacks}{hint}")
 
 
 def _text(path: Path) -> str:
@@ -174,7 +176,7 @@ def _text(path: Path) -> str:
     return text.getvalue()
 
 
-def _column_name(cell: str) -> str:
+def column_name(cell: str) -> str:
     """`Start (ms)` is start_ms."""
     return re.sub(r"[\s()\[\]_-]+", "_", cell.lower()).strip("_")
 

@@ -2,10 +2,16 @@
 
 from aicon_gaze.core.settings import setting
 from aicon_gaze.head.profile import NO_HEAD, TOPIC_PATTERN
-from aicon_gaze.ros.settings import NAMESPACE, LensSettings, PlayerSettings, ViewSettings
+from aicon_gaze.ros.settings import (
+    NAMESPACE,
+    LensSettings,
+    PlayerSettings,
+    SearchSettings,
+    ViewSettings,
+)
 
 
-class LiveArguments(LensSettings, ViewSettings):
+class LiveArguments(LensSettings, ViewSettings, SearchSettings):
     preset: str = setting("", "A preset's name or path; else head if one is moved, or default.")
     set: str = setting("", "Changes to the model's parameters: KEY=VALUE, with spaces between.")
     seed: int = setting(0, "Seed of the random numbers.", ge=0, lt=2**63)

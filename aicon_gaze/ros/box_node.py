@@ -2,15 +2,24 @@
 
 from collections import deque
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from rcl_interfaces.msg import SetParametersResult
 
+from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.signals import Map
+from aicon_gaze.decision.parameters import TUNABLE
 from aicon_gaze.graph.declaration import BOXES, readers
+from aicon_gaze.graph.parameters import Parameters
 from aicon_gaze.graph.runner import Runner
 from aicon_gaze.graph.threads import keep_libraries_single_threaded
 from aicon_gaze.graph.warm_up import warm_up
+from aicon_gaze.io.images import read_image
 from aicon_gaze.ros.camera_input import CameraInput
 from aicon_gaze.ros.node import GazeNode
+from aicon_gaze.ros.settings import SearchSettings
 
 _LATENCY_S = 5.0
 """A cue that takes longer than this to compute can no longer be carried to the present."""
@@ -21,7 +30,8 @@ class BoxNode(GazeNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         box = BOXES[name]
-        settings, parameters = self.declare_model(box.settings)
+        settings, parameters = self.declare_model(box.settings, TUNABLE)
+        self._parameters = parameters
         self._runner = Runner(box, parameters, settings.seed, latency_s=_LATENCY_S)
         keep_libraries_single_threaded()
         warm_up(box, parameters)
@@ -31,8 +41,21 @@ class BoxNode(GazeNode):
         for signal in box.writes:
             self.offer(signal, sum(signal not in reader.reads_if for reader in readers(signal)))
         for signal in box.needs(parameters):
-            if signal != "frame":
+            if signal not in ("frame", "tuning"):
                 self.read(signal, self._runner.receive, signal == "flow" or not box.waits_for_flow)
+        if "target" in box.reads and (picture := self.declare(SearchSettings).find):
+            self._runner.receive("target", Map(0, read_image(Path(picture))))
+        if "tuning" in box.reads:
+            self.add_on_set_parameters_callback(self._retune)
+
+    def _retune(self, changes: list[Any]) -> SetParametersResult:
+        values = {change.name: change.value for change in changes if change.name in TUNABLE}
+        try:
+            self._parameters = Parameters.checked(self._parameters.model_dump() | values, "refused")
+        except GazeError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        self._runner.receive("tuning", self._parameters)
+        return SetParametersResult(successful=True)
 
     def work(self) -> None:
         if self._camera and (frame := self._camera.newest()):

@@ -16,6 +16,7 @@ from aicon_gaze.core.errors import GazeError
 
 _ENCODINGS: dict[str, tuple[type, int]] = {
     "mono8": (np.uint8, 1),
+    "8UC1": (np.uint8, 1),
     "rgb8": (np.uint8, 3),
     "16UC1": (np.uint16, 1),
     "32FC1": (np.float32, 1),

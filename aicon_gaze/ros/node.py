@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -99,7 +99,9 @@ class GazeNode(Node):
             self._warned_s[message] = now
             self.get_logger().warning(message)
 
-    def declare(self, kind: type[S], defaults: Settings | None = None) -> S:
+    def declare(
+        self, kind: type[S], defaults: Settings | None = None, tunable: Collection[str] = ()
+    ) -> S:
         """Declare each field of `kind` as a ROS parameter, and read them all."""
         values = {}
         for name, field in kind.model_fields.items():
@@ -107,17 +109,19 @@ class GazeNode(Node):
             descriptor = ParameterDescriptor(
                 description=f"{description} [{unit}]" if unit else description,
                 additional_constraints=allowed,
-                read_only=True,
+                read_only=name not in tunable,
                 dynamic_typing=True,  # or ROS would refuse 4 where it expects 4.0
             )
             default = getattr(defaults, name) if defaults else field.default
             values[name] = self.declare_parameter(name, default, descriptor).value
         return kind.checked(values, "bad parameter")
 
-    def declare_model(self, group: type[Settings]) -> tuple[ModelSettings, Parameters]:
+    def declare_model(
+        self, group: type[Settings], tunable: Collection[str] = ()
+    ) -> tuple[ModelSettings, Parameters]:
         """Declare a preset, and on top of it the model's parameters in `group`."""
         settings = self.declare(ModelSettings)
-        own = self.declare(group, load_parameters(settings.preset))
+        own = self.declare(group, load_parameters(settings.preset), tunable)
         return settings, load_parameters(settings.preset, own.model_dump())
 
     def listen(
@@ -155,7 +159,11 @@ class GazeNode(Node):
         waiting: dict[int, dict[str, Any]] = {}
 
         def take(topic: str, message: Any) -> None:
-            stamp_ns, self.frame_id = stamp_of(message), message.header.frame_id
+            stamp_ns, frame_id = stamp_of(message), message.header.frame_id
+            if not channel.is_foreign:
+                self.frame_id = frame_id
+            elif signal == "look_at" and frame_id not in ("", self.frame_id):
+                raise GazeError(f"its frame {frame_id!r} is not the camera's, {self.frame_id!r}")
             parts = waiting.setdefault(stamp_ns, {})
             parts[topic] = message
             if len(parts) == len(channel.topics):

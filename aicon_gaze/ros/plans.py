@@ -18,6 +18,7 @@ from aicon_gaze.head.profile import NO_HEAD, load_profile
 from aicon_gaze.io.bags.camera import BagCamera
 from aicon_gaze.io.clips import Clip, clip_name, open_clip
 from aicon_gaze.io.frames import Viewing
+from aicon_gaze.io.images import read_image
 from aicon_gaze.io.rerun_view import check_view
 from aicon_gaze.io.results import check_folder
 from aicon_gaze.io.worlds import open_world
@@ -62,7 +63,7 @@ def sim_plan(arguments: SimArguments) -> list[Process]:
         simulated = SIMULATED_HEAD if head == NO_HEAD else head
         own = {"head": simulated, "world": str(world or ""), "seed": arguments.seed}
         source = Process("sim_head", own)
-    has_masks = not (arguments.video or arguments.world) and _records(arguments)
+    has_masks = not (arguments.video or arguments.world)
     mount = HeadSettings(head=head, simulated=True)
     return _plan(arguments, _Camera(clip, mount, head != NO_HEAD, source, has_masks), "sim")
 
@@ -105,7 +106,12 @@ def _plan(arguments: LiveArguments, camera: _Camera, job: str) -> list[Process]:
         Process(box.name, model | {name: values[name] for name in box.settings.model_fields})
         for box in GRAPH
     ]
-    flow = next(process for process in plan if process.node == "flow")
+    flow, saliency = (next(p for p in plan if p.node == name) for name in ("flow", "saliency"))
+    if arguments.find:
+        read_image(picture := Path(arguments.find).expanduser())
+        saliency.parameters["find"] = str(picture)
+    if parameters.true_objects and (job != "sim" or not camera.has_masks):
+        raise GazeError("live, true_objects needs the masks of sim's built-in world")
     flow.parameters.update(camera.mount.model_dump(), fov_deg=arguments.fov_deg)
     if camera.is_commanded:
         plan.append(Process("head", camera.mount.model_dump()))

@@ -15,6 +15,10 @@ class ModelSettings(Settings):
     seed: int = setting(0, "Seed of the random numbers.", ge=0, lt=2**63)
 
 
+class SearchSettings(Settings):
+    find: str = setting("", "A picture of a thing to search for.")
+
+
 class LensSettings(Settings):
     fov_deg: float = setting(
         ASSUMED_FOV_DEG, "Horizontal field of view, where no calibration gives one.", "deg",

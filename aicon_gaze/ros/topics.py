@@ -1,7 +1,7 @@
 """The topics that carry each signal of the graph. docs/nodes.md lists them for users."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from aicon_gaze.core.signals import (
     Saccades,
 )
 from aicon_gaze.cues.sam import FEATURE_CHANNELS
-from aicon_gaze.io.camera_messages import MASKS_TOPIC, calibrated_camera
+from aicon_gaze.io.camera_messages import MASKS_TOPIC, calibrated_camera, decode_picture
 from aicon_gaze.ros.messages import (
     camera_info,
     image_message,
@@ -33,6 +33,7 @@ from aicon_gaze.ros.messages import (
     table_rows,
 )
 
+_NO_SEARCH = -1
 _FLOW_DEPTH = 150
 """No consumer may lose a field, not even while SAM keeps it busy for seconds."""
 
@@ -45,6 +46,8 @@ class Channel:
     decode: Callable[..., Any]
     """Takes the stamp, and a message for each topic."""
     depth: int = 2
+    is_foreign: bool = False
+    """Whether other people's nodes write it, so that its frame need not be the camera's."""
 
 
 def _map_channel(topic: str, encoding: str) -> Channel:
@@ -53,6 +56,25 @@ def _map_channel(topic: str, encoding: str) -> Channel:
         lambda head, value: [image_message(head, value.values, encoding)],
         lambda stamp_ns, image: Map(stamp_ns, image_values(image, encoding)),
     )
+
+
+def _foreign_map(topic: str) -> Channel:
+    def decode(stamp_ns: int, image: Image) -> Map:
+        if image.encoding in ("mono8", "8UC1"):
+            return Map(stamp_ns, image_values(image, image.encoding) / np.float32(255))
+        if image.encoding != "32FC1":
+            raise GazeError(f"a map must be mono8 or 32FC1, not {image.encoding}")
+        values = image_values(image, "32FC1")
+        if not np.isfinite(values).all():
+            raise GazeError("the map holds NaN or infinity")
+        return Map(stamp_ns, np.clip(values, 0, 1))
+
+    return replace(_map_channel(topic, "32FC1"), decode=decode, is_foreign=True)
+
+
+def _decode_target(stamp_ns: int, image: Image) -> Map:
+    is_empty = not (image.width or image.height or len(image.data))
+    return Map(stamp_ns, np.zeros((0, 0, 3), np.uint8) if is_empty else decode_picture(image))
 
 
 def _encode_flow(head: Header, flow: Flow) -> list[Any]:
@@ -93,12 +115,15 @@ def _decode_gaze(stamp_ns: int, message: PointStamped) -> Gaze:
 
 
 def _encode_state(head: Header, state: GazeState) -> list[Any]:
-    return [table_message(head, {"object_id": [state.object_id], "in_saccade": [state.in_saccade]})]
+    on_target = _NO_SEARCH if state.on_target is None else state.on_target
+    row = {"object_id": state.object_id, "in_saccade": state.in_saccade, "on_target": on_target}
+    return [table_message(head, {name: [value] for name, value in row.items()})]
 
 
 def _decode_state(stamp_ns: int, table: PointCloud2) -> GazeState:
     (row,) = table_rows(table)
-    return GazeState(stamp_ns, int(row["object_id"]), bool(row["in_saccade"]))
+    on_target = None if row["on_target"] == _NO_SEARCH else bool(row["on_target"])
+    return GazeState(stamp_ns, int(row["object_id"]), bool(row["in_saccade"]), on_target)
 
 
 def _encode_saccades(head: Header, saccades: Saccades) -> list[Any]:
@@ -145,7 +170,11 @@ CHANNELS = {
     "view": _map_channel("view", "rgb8"),
     "embedding": Channel({"embedding": Image}, _encode_embedding, _decode_embedding),
     "saliency": _map_channel("saliency", "32FC1"),
-    "given_saliency": _map_channel("saliency/given", "32FC1"),
+    "given_saliency": _foreign_map("saliency/given"),
+    "relevance": _foreign_map("relevance"),
+    "look_at": Channel({"look_at": PointStamped}, _encode_gaze, _decode_gaze, is_foreign=True),
+    "target": replace(_map_channel("find/image", "rgb8"), decode=_decode_target, is_foreign=True),
+    "similarity": _map_channel("find/similarity", "32FC1"),
     "appearance": _map_channel("cues/appearance", "16UC1"),
     "motion": _map_channel("cues/motion", "16UC1"),
     "semantic": _map_channel("cues/semantic", "16UC1"),

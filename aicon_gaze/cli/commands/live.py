@@ -7,11 +7,13 @@ from typer import Argument, Option
 from aicon_gaze.cli.commands.options import (
     Assignments,
     BagHead,
+    Find,
     FovDeg,
     Overwrite,
     SaveMaps,
     Seed,
     Topic,
+    View,
 )
 
 LiveOut = Annotated[str | None, Option("--out", metavar="DIR", help="The folder for the results.")]
@@ -24,7 +26,6 @@ Head = Annotated[
     Option(metavar="NAME|FILE", help="tiago, hsr, flir_ptu, ros2_control, a YAML file or none."),
 ]
 LiveRender = Annotated[bool, Option(help="Write the drawing there, as a video.")]
-View = Annotated[bool, Option("--view", help="Show the drawing and time series in Rerun.")]
 Rrd = Annotated[str | None, Option(metavar="FILE", help="Save what Rerun would show.")]
 Rviz = Annotated[bool, Option("--rviz", help="Show the drawing and the objects in RViz.")]
 OverlayHz = Annotated[float | None, Option(help="The most drawings a second; 15 by default.")]
@@ -55,6 +56,7 @@ def sim(
     overwrite: Overwrite = False,
     preset: LivePreset = None,
     assignments: Assignments = None,
+    find: Find = None,
     seed: Seed = 0,
     namespace: Namespace = None,
 ) -> None:
@@ -85,6 +87,7 @@ def robot(
     overwrite: Overwrite = False,
     preset: LivePreset = None,
     assignments: Assignments = None,
+    find: Find = None,
     seed: Seed = 0,
     namespace: Namespace = None,
 ) -> None:
@@ -112,6 +115,7 @@ def replay(
     overwrite: Overwrite = False,
     preset: LivePreset = None,
     assignments: Assignments = None,
+    find: Find = None,
     seed: Seed = 0,
     namespace: Namespace = None,
 ) -> None:

@@ -52,3 +52,5 @@ Scheduler = Annotated[
 Device = Annotated[
     str | None, Option(metavar="cpu|cuda", help="Where SAM runs; cuda where there is one.")
 ]
+View = Annotated[bool, Option("--view", help="Show the drawing and time series in Rerun.")]
+Find = Annotated[Path | None, Option(metavar="IMAGE", help="A picture of a thing to search for.")]

@@ -1,5 +1,6 @@
 """`run`."""
 
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -34,6 +35,11 @@ def run(
     render: Annotated[
         bool, Option("--render", help="Write each clip with the gaze and the reasons for it.")
     ] = False,
+    human: Annotated[
+        Path | None, Option(metavar="TABLE", help="People's fixations, to draw beside the model's.")
+    ] = None,
+    view: o.View = False,
+    find: o.Find = None,
     masks: o.Masks = None,
     cues: o.Cues = None,
     cache: o.Cache = None,
@@ -46,12 +52,13 @@ def run(
     from aicon_gaze.batch.playback import jobs_for
     from aicon_gaze.batch.workers import workers
     from aicon_gaze.cli.console import say
-    from aicon_gaze.cli.run import Run, description
+    from aicon_gaze.cli.run import Run, description, with_extras
     from aicon_gaze.graph.lockstep import Options
     from aicon_gaze.graph.parameters import load_parameters, parse_assignments
     from aicon_gaze.graph.threads import cores
     from aicon_gaze.io.clips import list_clips, with_folders
     from aicon_gaze.io.frames import Viewing
+    from aicon_gaze.io.rerun_view import RerunView
 
     parameters = load_parameters(preset, parse_assignments(assignments or [], device=device))
     options = Options(observers, seed, cores(threads), _point(start) if start else None)
@@ -60,10 +67,16 @@ def run(
     if masks and not parameters.true_objects:
         say("the model looks at --masks only with --preset gt-obj or --set true_objects=true")
     outputs = {"render": render, "save_maps": save_maps, "overwrite": overwrite}
-    jobs = jobs_for(clips, parameters, options, cache)
-    planned = Run(jobs, out, description(jobs[0], preset), **outputs)
-    with workers(scheduler, options.threads, len(clips) if len(clips) >= _MANY_CLIPS else 1) as pool:
-        is_whole = planned.execute(pool)
+    if view and scheduler:
+        raise GazeError("--view shows a run on this machine: leave out --scheduler")
+    jobs = with_extras(jobs_for(clips, parameters, options, cache), find, human)
+    planned = Run(jobs, out, description(jobs[0], preset) | {"find": find and str(find)}, **outputs)
+    tasks = len(clips) if len(clips) >= _MANY_CLIPS and not view else 1
+    with (
+        closing(RerunView()) if view else nullcontext() as window,
+        workers(scheduler, options.threads, tasks) as pool,
+    ):
+        is_whole = planned.execute(pool, window)
     if not is_whole:
         raise typer.Exit(1)
 

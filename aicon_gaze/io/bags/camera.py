@@ -200,6 +200,13 @@ _OWN_IMAGES = tuple(
         "particles",
         "sensitivity",
         "cues/user",
+        "find/image",
+        "find/similarity",
+        "relevance",
+        "saliency/given",
+        "overlay",
+        "foveated/mask",
+        "foveated/image",
         "cues/anticipated",
     )
 )
