@@ -40,8 +40,8 @@ def watch(circles, seconds, fps=30, start=None, seed=0, velocity=(0, 0), **setti
         under_gaze = truth[flow.grid.cell(flow.grid.pixel(signals["gaze"].ray))]
         signals["foveated"] = Map(flow.stamp_ns, ((truth == under_gaze) & (truth > 0)).astype("u2"))
         outputs = step(belief, signals)
-        for name, value in outputs.items():
-            ddm.receive(name, value)
+        for name in ("objects", "uncertainty"):
+            ddm.receive(name, outputs[name])
         yield signals | outputs
 
 

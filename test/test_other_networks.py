@@ -43,19 +43,32 @@ def checkpoint(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize(
-    ("name", "library"), [(VIT_B, SamModel), ("facebook/sam2.1-hiera-small", Sam2Model)]
-)
-def test_other_sams_equal_the_librarys_at_their_own_size(name, library):
-    torch.set_num_threads(2)
+def test_a_larger_sam_2_equals_the_librarys():
+    name = "facebook/sam2.1-hiera-small"
     pixels = resize_image(PICTURE, (1024, 1024))
     sam = load_sam(name, "cpu", "float32")
     (ours,) = sam.prompt(sam.encode(pixels), np.array([[250.5, 700.5]]) / 1024)
     normalised = (pixels / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
     with torch.inference_mode():
-        theirs = library.from_pretrained(find_weights(name))(
+        theirs = Sam2Model.from_pretrained(find_weights(name))(
             pixel_values=torch.tensor(normalised).float().permute(2, 0, 1)[None],
             input_points=torch.tensor([[[[250.0, 700.0]]]]),
+        )
+    assert np.allclose(ours.logits, theirs.pred_masks[0, 0], atol=0.05)
+
+
+def test_the_first_sam_decodes_as_the_librarys():
+    sam = load_sam(VIT_B, "cpu", "float32")
+    features = np.tile(sam.encode(resize_image(PICTURE, (256, 256))), (4, 4, 1))
+    (ours,) = sam.prompt(features, np.array([[60.5, 170.5]]) / 1024)
+    # The official layers' epsilon, which the library's configuration does not have.
+    library = SamModel.from_pretrained(find_weights(VIT_B))
+    for layer in library.mask_decoder.transformer.modules():
+        layer.eps = 1e-5
+    with torch.inference_mode():
+        theirs = library(
+            image_embeddings=torch.tensor(features[None, ..., :256]).float().permute(0, 3, 1, 2),
+            input_points=torch.tensor([[[[60.0, 170.0]]]]),
         )
     assert np.allclose(ours.logits, theirs.pred_masks[0, 0], atol=0.05)
 

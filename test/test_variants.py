@@ -105,7 +105,9 @@ def test_true_objects_race_with_their_background(name):
     last = steps(name, with_truth=True, threshold=100)[-1]
     assert np.array_equal(last["objects"].values, 7 * discs((192, 320), moving_circles(0)))
     assert sorted(last["evidence"].ids) == [0, 7, 14, 21]
-    assert last["uncertainty"].values.max() > 0.1
+    own = steps("base", threshold=100)[-1]
+    assert np.array_equal(last["uncertainty"].values, own["uncertainty"].values)
+    assert own["uncertainty"].values.any()
 
 
 def test_momentum_brings_more_forward_saccades():

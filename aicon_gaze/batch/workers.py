@@ -1,6 +1,8 @@
 """Where tasks run: a Dask cluster, or this process if one worker is all there is."""
 
+import ctypes
 import logging
+import platform
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,6 +18,7 @@ R = TypeVar("R")
 
 _WORKER_BYTES = 1.5e9
 _CONNECT_S = 10
+_MALLOC_OPTIONS = {-1: 128 << 20, -3: 32 << 20}  # M_TRIM_THRESHOLD and M_MMAP_THRESHOLD
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,18 @@ class Workers:
 
 
 def _bound(task: Callable[[T], R], given: T) -> Callable[[], R]:
-    return lambda: task(given)
+    def on_worker() -> R:
+        _keep_freed_memory()
+        return task(given)
+
+    return on_worker
+
+
+def _keep_freed_memory() -> None:
+    """Dask has glibc hand all freed memory back at once, which halves SAM's speed."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 @contextmanager

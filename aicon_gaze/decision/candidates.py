@@ -41,8 +41,6 @@ def visible_candidates(outlook: Outlook) -> Candidates:
     evidence = attraction * doubt
     ids, areas, totals = label_sums(outlook.objects, evidence)
     drift = drift_rates(totals / areas, areas * outlook.deg_per_px**2)  # Eqs. 5 and 6
-    drift *= (areas * outlook.deg_per_px**2) ** outlook.parameters.area_power
-    drift /= max(drift.max(), 1e-12) ** outlook.parameters.normalisation
 
     def draw_landing(target: int, rng: np.random.Generator) -> Array:
         """Eq. 10."""

@@ -18,11 +18,16 @@ class Crossing:
 class Race:
     """One accumulator for each ID. That of an absent ID waits, and cannot win."""
 
-    def __init__(self, threshold: float, noise: float, rng: np.random.Generator) -> None:
+    def __init__(
+        self, threshold: float, noise: float, rng: np.random.Generator, pace_spread: float = 0
+    ) -> None:
+        """With `pace_spread`, each race runs on a clock of its own, log-normally fast."""
+        self._pace_spread = pace_spread
         self._threshold = threshold
         self._noise = noise
         self._rng = rng
         self._evidence: dict[int, float] = {}
+        self.reset()
 
     def retune(self, threshold: float, noise: float) -> None:
         """Each accumulator keeps its share of the threshold."""
@@ -32,6 +37,7 @@ class Race:
 
     def reset(self) -> None:
         self._evidence.clear()
+        self._pace = self._rng.lognormal(0, self._pace_spread) if self._pace_spread else 1.0
 
     def evidence(self, ids: Array) -> Array:
         return np.array([self._evidence.get(number, 0.0) for number in ids.tolist()])
@@ -43,9 +49,12 @@ class Race:
         the lower the frame rate. The path in between is a Brownian bridge, whose chance and time
         of crossing are known exactly.
         """
-        variance = self._noise**2 * steps
+        own_steps = self._pace * steps
+        variance = self._noise**2 * own_steps
         before = self.evidence(ids)
-        after = before + drift * steps + math.sqrt(variance) * self._rng.standard_normal(len(ids))
+        after = (
+            before + drift * own_steps + math.sqrt(variance) * self._rng.standard_normal(len(ids))
+        )
         gap_before, gap_after = self._threshold - before, self._threshold - after
         # A bridge crosses with probability exp(-2 gap_before gap_after / variance).
         chance = self._rng.standard_exponential(len(ids))
@@ -53,7 +62,7 @@ class Race:
         if not len(crossed):
             self._evidence.update(zip(ids.tolist(), after.tolist(), strict=True))
             return None
-        self._evidence.clear()
+        self.reset()
         # The time before the crossing over the time after it is inverse Gaussian.
         ratio = gap_before[crossed] / np.maximum(np.abs(gap_after[crossed]), 1e-6)
         if variance:

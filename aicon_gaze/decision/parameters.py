@@ -21,20 +21,16 @@ class DecisionParameters(ObjectSource):
     sensitivity_sigma: float = setting(
         6.0, "σ of the sensitivity around the gaze.", "deg", ge=0.1, le=360
     )
-    sensitivity_floor: float = setting(0.0, "S far from the gaze.", ge=0, le=1)
-    object_sensitivity: float = setting(1.0, "The least S on the foveated object.", ge=0, le=1)
     blind_deg: float = setting(
         0.0, "σ of a dip in S at the gaze, as what is seen sharply needs no saccade.", "deg",
         ge=0, le=30,
     )  # fmt: skip
-    area_power: float = setting(
-        0.0, "Drift also grows with this power of an object's area in deg².", ge=0, le=1
-    )
     normalisation: float = setting(
-        0.0, "Every drift is divided by this power of the largest one.", ge=0, le=1
+        0.0, "Every drift is divided by this power of the largest one of late.", ge=0, le=1
     )
-    non_decision_s: float = setting(
-        0.0, "Time after a saccade in which no evidence gathers.", "s", ge=0, le=1
+    adaptation_s: float = setting(0.1, "Time constant of that divisor.", "s", gt=0, le=60)
+    pace_spread: float = setting(
+        0.0, "σ of the logarithm of the race's speed, drawn for each foveation.", ge=0, le=2
     )
     starts_in_centre: bool = setting(False, "The first gaze, unless given; else it is anywhere.")
     uses_uncertainty: bool = setting(True, "If not, U′ is `u_min` everywhere.")

@@ -16,6 +16,7 @@ from aicon_gaze.decision.anticipation import Anticipation
 from aicon_gaze.decision.candidates import Candidates, joined, visible_candidates
 from aicon_gaze.decision.diffusion import Race
 from aicon_gaze.decision.eye import pursue, saccade_duration_s
+from aicon_gaze.decision.gain import GainControl
 from aicon_gaze.decision.habituation import Habituation
 from aicon_gaze.decision.memory import RememberedObjects, UnseenPlaces
 from aicon_gaze.decision.parameters import DecisionParameters
@@ -48,8 +49,9 @@ class GazeSelector:
         self._objects = Carried(trail)
         self._uncertainty = Carried(trail, fill=1)
         self._saliency = Carried(trail)
-        self._race = Race(parameters.threshold, parameters.noise, rng)
+        self._race = Race(parameters.threshold, parameters.noise, rng, parameters.pace_spread)
         self._anticipation = Anticipation(parameters.presaccadic_share, trail, rng)
+        self._gain = GainControl(parameters.normalisation, parameters.adaptation_s)
         self._steering = Steering(trail, parameters.steering_s)
         self._heading: float | None = None
         self._habituation = Habituation(parameters.habituation, parameters.habituation_s)
@@ -61,8 +63,8 @@ class GazeSelector:
         self._first_ns = self._next_turn_ns = 0
         self._last_flow: Flow | None = None
         self._ray = np.array([0.0, 0.0, 1.0])
-        self._landing_ns = self._clock_ns = 0
-        """The time up to which evidence is in. After a saccade it lies ahead."""
+        self._clock_ns = 0
+        """The time up to which evidence is in. During a saccade it is that saccade's end."""
 
     def step(
         self,
@@ -101,7 +103,7 @@ class GazeSelector:
             outputs = self._decide(outlook, now_ns)
             foveated_id = replace(outlook, gaze_px=grid.pixel(self._ray)).foveated_id
         outputs["gaze"] = Gaze(now_ns, self._ray)
-        in_saccade = self._landing_ns > now_ns or self._awaited is not None
+        in_saccade = self._clock_ns > now_ns or self._awaited is not None
         on_target = self._steering.is_on_target(self._ray)
         outputs["gaze_state"] = GazeState(now_ns, foveated_id, in_saccade, on_target)
         return outputs
@@ -112,7 +114,7 @@ class GazeSelector:
             corner = np.subtract(flow.camera.size, 1)
             own = corner / 2 if self._parameters.starts_in_centre else self._rng.uniform(0, corner)
             self._ray = flow.camera.ray(own if self._start_px is None else self._start_px)
-            self._landing_ns = self._clock_ns = self._first_ns = flow.stamp_ns
+            self._clock_ns = self._first_ns = flow.stamp_ns
         else:
             interval_s = min(seconds(flow.stamp_ns - before.stamp_ns), _LONGEST_INTERVAL_S)
             self._ray = pursue(self._ray, before, flow, interval_s, self._parameters, self._rng)
@@ -135,8 +137,9 @@ class GazeSelector:
             self._next_turn_ns = flow.stamp_ns + nanoseconds(_AFTER_FAILED_TURN_S)
         self._awaited, self._ray = None, flow.grid.ray(flow.grid.clip(pixel))
 
-    def _candidates(self, outlook: Outlook) -> Candidates:
-        candidates = visible_candidates(outlook)
+    def _candidates(self, outlook: Outlook, now_ns: int) -> Candidates:
+        racing_s = max(seconds(now_ns - self._clock_ns), 0)
+        candidates = self._gain.apply(visible_candidates(outlook), racing_s)
         if self._beyond_view:
             if self._clock_ns >= self._next_turn_ns:
                 beyond = (source.candidates(outlook) for source in self._beyond_view)
@@ -150,7 +153,7 @@ class GazeSelector:
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:
         """Race up to the present. No evidence accumulates during a saccade (ν in Eq. 8)."""
         self._clock_ns = max(self._clock_ns, now_ns - nanoseconds(_LONGEST_INTERVAL_S))
-        candidates = self._candidates(outlook)
+        candidates = self._candidates(outlook, now_ns)
         saccades = self._obey(outlook, now_ns)
         self._clock_ns = max(self._clock_ns, min(self._steering.held_until_ns, now_ns))
         while self._clock_ns < now_ns and self._awaited is None:
@@ -165,7 +168,7 @@ class GazeSelector:
             if self._clock_ns < now_ns:
                 gaze_px = outlook.grid.pixel(self._ray)
                 outlook = replace(outlook, gaze_px=gaze_px, heading=self._heading, anticipated=None)
-                candidates = self._candidates(outlook)
+                candidates = self._candidates(outlook, now_ns)
         level = self._race.evidence(candidates.ids) / self._parameters.threshold
         outputs: dict[str, object] = {
             "evidence": Evidence(now_ns, candidates.ids, candidates.drift, level),
@@ -180,7 +183,7 @@ class GazeSelector:
     def _obey(self, outlook: Outlook, now_ns: int) -> list[Saccade]:
         """Look where another node says, with no race."""
         ray, grid = self._steering.point, outlook.grid
-        if ray is None or self._landing_ns > now_ns:
+        if ray is None or self._clock_ns > now_ns:
             return []
         self._steering.point = None
         if not (self._beyond_view and now_ns >= self._next_turn_ns):
@@ -202,8 +205,7 @@ class GazeSelector:
         saccade = Saccade(self._clock_ns, duration_ns, origin, self._ray, amplitude_deg, object_id)
         if not outlook.grid.contains(outlook.grid.pixel(self._ray)):
             self._awaited = target, self._clock_ns
-        self._landing_ns = self._clock_ns + duration_ns
-        self._clock_ns = self._landing_ns + nanoseconds(self._parameters.non_decision_s)
+        self._clock_ns += duration_ns
         return saccade
 
     def _decision_amplitude(self, origin: Array, outlook: Outlook) -> float:

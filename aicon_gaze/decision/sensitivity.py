@@ -1,5 +1,6 @@
 """What the decision sees from the present gaze: the maps F′, U′ and S, each built from terms."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -114,32 +115,33 @@ def guided_attention(sensitivity: Array, outlook: Outlook) -> Array:
 
 def eccentricity(sensitivity: Array, outlook: Outlook) -> Array:
     """G_S."""
-    p = outlook.parameters
-    return lift(sensitivity * _around_gaze(outlook, p.sensitivity_sigma), p.sensitivity_floor)
+    along_x, along_y = _profiles(outlook, outlook.parameters.sensitivity_sigma / outlook.deg_per_px)
+    return sensitivity * along_y[:, None] * along_x
 
 
 def blind_spot(sensitivity: Array, outlook: Outlook) -> Array:
+    """Small saccades are rare. Only the cells within three σ are touched."""
     if not outlook.parameters.blind_deg:
         return sensitivity
-    return sensitivity * (1 - _around_gaze(outlook, outlook.parameters.blind_deg))
+    sigma_px = outlook.parameters.blind_deg / outlook.deg_per_px
+    (row, column), reach = outlook.grid.cell(outlook.gaze_px), math.ceil(3 * sigma_px)
+    rows, columns = (slice(max(at - reach, 0), at + reach + 1) for at in (row, column))
+    along_x, along_y = _profiles(outlook, sigma_px)
+    sensitivity[rows, columns] *= 1 - along_y[rows, None] * along_x[columns]
+    return sensitivity
 
 
-def _around_gaze(outlook: Outlook, sigma_deg: float) -> Array:
-    along_x, along_y = (
-        gaussian((np.arange(side) - at) * outlook.deg_per_px / sigma_deg)
-        for side, at in zip(outlook.grid.size, outlook.gaze_px, strict=True)
-    )
-    return along_y[:, None] * along_x
+def _profiles(outlook: Outlook, sigma_px: float) -> list[Array]:
+    """A Gaussian around the gaze, along x and along y."""
+    sides = zip(outlook.grid.size, outlook.gaze_px, strict=True)
+    return [gaussian((np.arange(side) - at) / sigma_px) for side, at in sides]
 
 
 def object_spread(sensitivity: Array, outlook: Outlook) -> Array:
     """Attention spreads evenly over the foveated object."""
     if not outlook.foveated_id:
         return sensitivity
-    least = np.float32(outlook.parameters.object_sensitivity)
-    return np.maximum(
-        sensitivity, least, out=sensitivity, where=outlook.objects == outlook.foveated_id
-    )
+    return np.maximum(sensitivity, outlook.objects == outlook.foveated_id, out=sensitivity)
 
 
 def presaccadic_attention(sensitivity: Array, outlook: Outlook) -> Array:
