@@ -20,3 +20,12 @@ habituation: 0.97
 memory_s: 40
 curiosity: 0.8
 recognition: true
+
+# None of what `default` adds to match people in front of a screen.
+saliency_power: 1
+centre_sigma: 0
+blind_deg: 0
+normalisation: 0
+pace_spread: 0
+momentum_ahead: 1
+starts_in_centre: false

@@ -18,3 +18,13 @@ u_min: 0.3333333333333333
 f_min: 0
 sensitivity_sigma: 7
 frame_width_deg: 21.465  # the scale that θ, s and σ were fitted on
+
+# None of what `default` adds to match people.
+saliency_power: 1
+centre_sigma: 0
+blind_deg: 0
+normalisation: 0
+pace_spread: 0
+momentum_ahead: 1
+starts_in_centre: false
+momentum_width_deg: 35

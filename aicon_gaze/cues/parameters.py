@@ -63,9 +63,9 @@ class CueParameters(CueWeights, MeasurementParameters):
     saliency_scale: Literal["frame", "absolute"] = setting(
         "frame", "Scale each frame's maximum to 1, or leave an empty view without a salient spot."
     )
-    saliency_power: float = setting(1.0, "Sharpens the readout's map.", ge=0.1, le=4)
+    saliency_power: float = setting(1.7, "Sharpens the readout's map.", ge=0.1, le=4)
     centre_sigma: float = setting(
-        0.0, "σ of a centre bias on that map, as a share of the frame's sides; 0 for none.",
+        0.41, "σ of a centre bias on that map, as a share of the frame's sides; 0 for none.",
         ge=0, le=10,
     )  # fmt: skip
     saliency_weights: str = setting(

@@ -13,33 +13,33 @@ def _reach(side: str) -> Any:
 
 class DecisionParameters(ObjectSource):
     threshold: float = setting(
-        2.2, "θ, the evidence that sets off a saccade (Eq. 8).", ge=0.1, le=100
+        6.8, "θ, the evidence that sets off a saccade (Eq. 8).", ge=0.1, le=100
     )
-    noise: float = setting(0.17, "s, the diffusion's spread (Eq. 8).", "per √(1/30 s)", ge=0, le=10)
+    noise: float = setting(0.45, "s, the diffusion's spread (Eq. 8).", "per √(1/30 s)", ge=0, le=10)
     u_min: float = setting(0.5, "The floor of the uncertainty map U′.", ge=0, le=1)
     f_min: float = setting(0.0, "The floor of the feature map F′.", ge=0, le=1)
     sensitivity_sigma: float = setting(
-        6.0, "σ of the sensitivity around the gaze.", "deg", ge=0.1, le=360
+        16.0, "σ of the sensitivity around the gaze.", "deg", ge=0.1, le=360
     )
     blind_deg: float = setting(
-        0.0, "σ of a dip in S at the gaze, as what is seen sharply needs no saccade.", "deg",
+        0.37, "σ of a dip in S at the gaze, as what is seen sharply needs no saccade.", "deg",
         ge=0, le=30,
     )  # fmt: skip
     normalisation: float = setting(
-        0.0, "Every drift is divided by this power of the largest one of late.", ge=0, le=1
+        0.93, "Every drift is divided by this power of the largest one of late.", ge=0, le=1
     )
-    adaptation_s: float = setting(0.1, "Time constant of that divisor.", "s", gt=0, le=60)
+    adaptation_s: float = setting(0.097, "Time constant of that divisor.", "s", gt=0, le=60)
     pace_spread: float = setting(
-        0.0, "σ of the logarithm of the race's speed, drawn for each foveation.", ge=0, le=2
+        0.52, "σ of the logarithm of the race's speed, drawn for each foveation.", ge=0, le=2
     )
-    starts_in_centre: bool = setting(False, "The first gaze, unless given; else it is anywhere.")
+    starts_in_centre: bool = setting(True, "The first gaze, unless given; else it is anywhere.")
     uses_uncertainty: bool = setting(True, "If not, U′ is `u_min` everywhere.")
     momentum_ahead: float = setting(
-        1.0, "Factor on S in the direction of the last saccade.", ge=0, le=100
+        2.9, "Factor on S in the direction of the last saccade.", ge=0, le=100
     )
     momentum_elsewhere: float = setting(1.0, "Factor on S in other directions.", ge=0, le=100)
     momentum_width_deg: float = setting(
-        35.0, "The angle over which the one gives way to the other.", "deg", ge=1, le=180
+        64.0, "The angle over which the one gives way to the other.", "deg", ge=1, le=180
     )
     presaccadic_share: float = setting(
         0.0, "Share of θ from which S is 1 on the leading object too; 0 for never.", ge=0, le=1

@@ -12,7 +12,7 @@ from aicon_gaze.ros.settings import (
 
 
 class LiveArguments(LensSettings, ViewSettings, SearchSettings):
-    preset: str = setting("", "A preset's name or path; else head if one is moved, or default.")
+    preset: str = setting("", "A preset's name or path; else head, camera or default, as fits.")
     set: str = setting("", "Changes to the model's parameters: KEY=VALUE, with spaces between.")
     seed: int = setting(0, "Seed of the random numbers.", ge=0, lt=2**63)
     out: str = setting("", "The folder for the results.")

@@ -46,6 +46,8 @@ class _Camera:
     """The node that stands in for it, unless it is real."""
     has_masks: bool = False
     bag: str = ""
+    preset: str = "default"
+    """For when no head is moved."""
 
 
 def sim_plan(arguments: SimArguments) -> list[Process]:
@@ -65,12 +67,15 @@ def sim_plan(arguments: SimArguments) -> list[Process]:
         source = Process("sim_head", own)
     has_masks = not (arguments.video or arguments.world)
     mount = HeadSettings(head=head, simulated=True)
-    return _plan(arguments, _Camera(clip, mount, head != NO_HEAD, source, has_masks), "sim")
+    preset = "default" if arguments.video else "camera"
+    camera = _Camera(clip, mount, head != NO_HEAD, source, has_masks, preset=preset)
+    return _plan(arguments, camera, "sim")
 
 
 def robot_plan(arguments: RobotArguments) -> list[Process]:
     has_head = arguments.head != NO_HEAD
-    plan = _plan(arguments, _Camera("camera", HeadSettings(head=arguments.head), has_head), "robot")
+    camera = _Camera("camera", HeadSettings(head=arguments.head), has_head, preset="camera")
+    plan = _plan(arguments, camera, "robot")
     images = arguments.image_topic or (load_profile(arguments.head).image_topic if has_head else "")
     images = images.removesuffix("/compressed")
     parent, slash, _ = images.rpartition("/")
@@ -149,7 +154,7 @@ def _model_parameters(arguments: LiveArguments, camera: _Camera) -> tuple[str, P
         overrides: dict[str, Any] = parse_assignments(shlex.split(arguments.set))
     except ValueError as error:
         raise GazeError(f"set={arguments.set}: {error}") from None
-    preset = arguments.preset or ("head" if camera.is_commanded else "default")
+    preset = arguments.preset or ("head" if camera.is_commanded else camera.preset)
     if camera.mount.head != NO_HEAD:
         overrides = load_profile(camera.mount.head).model_settings(camera.is_commanded) | overrides
     return preset, load_parameters(preset, overrides)

@@ -18,7 +18,7 @@ from aicon_gaze.cli.commands.options import (
 
 LiveOut = Annotated[str | None, Option("--out", metavar="DIR", help="The folder for the results.")]
 LivePreset = Annotated[
-    str | None, Option(metavar="NAME|FILE", help="By default head with a head, else default.")
+    str | None, Option(metavar="NAME|FILE", help="Else head, camera or default, as fits.")
 ]
 LiveDuration = Annotated[float | None, Option(help="Seconds from the first frame; else to Ctrl-C.")]
 Head = Annotated[
