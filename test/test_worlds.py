@@ -45,7 +45,7 @@ def test_turning_moves_everything_by_the_homography(start):
     first = pose(*start)
     second = first @ pose(6.3, -3.1, 4)
     before, after = (gallery().render(CAMERA, rotation, 2.0) for rotation in (first, second))
-    homography = CAMERA.homography(second.T @ first)
+    homography = CAMERA.matrix @ second.T @ first @ np.linalg.inv(CAMERA.matrix)
     inner = np.s_[100:-100, 120:-120]
     expected = cv2.warpPerspective(before.pixels, homography, CAMERA.size)[inner]
     assert cv2.absdiff(expected, after.pixels[inner]).mean() < 1

@@ -41,6 +41,6 @@ class Surroundings:
 
 def _outside(grid: Camera, turn: Array, margin: int) -> Array:
     """The cells that `turn` takes out of the view, or to within `margin` of its edge."""
-    moved = cv2.perspectiveTransform(grid.lattice(), grid.homography(turn))
+    moved = grid.turned(turn)
     low, high = margin - 0.5, np.subtract(grid.size, margin + 0.5)
     return cv2.inRange(moved, np.array([low, low]), high) == 0

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from aicon_gaze.core.arrays import Array, Size
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.lens import Lens
 
 ASSUMED_FOV_DEG = 60.0
 """The horizontal field of view of an input that states none: that of a usual webcam."""
@@ -21,7 +22,7 @@ _MIN_DEPTH = 1e-6
 
 @dataclass(frozen=True)
 class Camera:
-    """A pinhole camera. Pixel (0, 0) is the centre of the top left pixel, as in ROS."""
+    """A pinhole, unless it has a `lens`. Pixel (0, 0) is the middle of the top left one."""
 
     width: int
     height: int
@@ -31,6 +32,7 @@ class Camera:
     cy: float
     is_screen: bool = False
     """Whether angles are proportional to pixels, as eye-tracking studies convert them."""
+    lens: Lens | None = None
 
     @classmethod
     def describe(
@@ -66,6 +68,9 @@ class Camera:
     @property
     def fov_deg(self) -> float:
         """The horizontal field of view."""
+        if self.lens:
+            left, right = self.ray([(-0.5, self.cy), (self.width - 0.5, self.cy)])
+            return math.degrees(math.atan2(*right[::2]) - math.atan2(*left[::2]))
         half = self.width / 2 / self.fx
         return 2 * math.degrees(half if self.is_screen else math.atan(half))
 
@@ -85,12 +90,17 @@ class Camera:
     def ray(self, pixel: ArrayLike) -> Array:
         """Turn pixels (..., 2) into rays (..., 3)."""
         plane = (np.asarray(pixel, float) - (self.cx, self.cy)) / (self.fx, self.fy)
+        if self.lens:
+            return self.lens.rays(plane)
         ray = np.concatenate([plane, np.ones_like(plane[..., :1])], axis=-1)
         return ray / np.sqrt((ray * ray).sum(axis=-1, keepdims=True))
 
     def pixel(self, ray: Array) -> Array:
         """Turn rays (..., 3) into pixels (..., 2). A ray that points back lands far outside."""
-        plane = ray[..., :2] / np.maximum(ray[..., 2:], _MIN_DEPTH)
+        if self.lens:
+            plane = self.lens.plane(ray)
+        else:
+            plane = ray[..., :2] / np.maximum(ray[..., 2:], _MIN_DEPTH)
         return plane * (self.fx, self.fy) + (self.cx, self.cy)
 
     def contains(self, pixel: Array) -> bool:
@@ -110,9 +120,13 @@ class Camera:
             return math.degrees(math.dist(ray[:2] / ray[2], other[:2] / other[2]))
         return float(angle_deg(ray, other))
 
-    def homography(self, turn: Array) -> Array:
-        """Map pixels as the rotation `turn` maps rays."""
-        return self.matrix @ turn @ np.linalg.inv(self.matrix)
+    def turned(self, turn: Array, pixels: Array | None = None) -> Array:
+        """Map an image of positions, by default the lattice, as the rotation `turn` maps rays."""
+        if self.lens:
+            rays = _lattice_rays(self) if pixels is None else self.ray(pixels)
+            return self.pixel(rays @ turn.T).astype(np.float32)
+        homography = self.matrix @ turn @ np.linalg.inv(self.matrix)
+        return cv2.perspectiveTransform(self.lattice() if pixels is None else pixels, homography)
 
     def lattice(self) -> Array:
         """Every pixel's own position, (height, width, 2)."""
@@ -120,12 +134,17 @@ class Camera:
 
     def turn_flow(self, back: Array) -> Array:
         """The flow that a still world shows when `back` takes present rays to earlier ones."""
-        return self.lattice() - cv2.perspectiveTransform(self.lattice(), self.homography(back))
+        return self.lattice() - self.turned(back)
 
 
 @lru_cache(maxsize=8)
 def lattice(width: int, height: int) -> Array:
     return np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+
+
+@lru_cache(maxsize=4)
+def _lattice_rays(camera: Camera) -> Array:
+    return camera.ray(camera.lattice())
 
 
 def turn_between(before: Array, now: Array) -> Array | None:

@@ -70,7 +70,7 @@ class FlowEstimator:
             backward = resize_image(backward, grid.size) * scale
         if turned is None or back is None:
             return np.negative(backward, out=backward)
-        sources = cv2.perspectiveTransform(grid.lattice() + backward, grid.homography(back))
+        sources = grid.turned(back, grid.lattice() + backward)
         # A ray that turned past a right angle projects to infinity.
         return np.clip(grid.lattice() - sources, -_FAR_PX, _FAR_PX)
 
@@ -98,12 +98,12 @@ def _trim_halos(backward: Array, before: Array, now: Array) -> None:
 
 def _undo_turn(before: Array, now: Array, camera: Camera, back: Array) -> Array | None:
     """The last picture as the camera would see it now, or None if the joints are clearly wrong."""
-    turned = cv2.warpPerspective(
+    turned = cv2.remap(
         before,
-        camera.homography(back),
-        camera.size,
+        camera.turned(back),
+        None,  # type: ignore[call-overload]
+        cv2.INTER_LINEAR,
         dst=now.copy(),  # what has just come into view has not moved
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_TRANSPARENT,
     )
     return (

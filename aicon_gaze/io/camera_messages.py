@@ -1,6 +1,5 @@
 """Decoding a camera's messages, whether rclpy or a bag reader made them."""
 
-import math
 from types import SimpleNamespace
 from typing import Any
 
@@ -12,8 +11,10 @@ from aicon_gaze.core.arrays import Array, Size, size_of
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.clock import NS_PER_S
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.lens import Lens
 from aicon_gaze.io.frames import check_size
 
+_MOST_COEFFICIENTS = {"plumb_bob": 5, "rational_polynomial": 8, "equidistant": 4, "fisheye": 4}
 MASKS_TOPIC = "sim/masks"
 _PLANAR = ("nv12", "nv21")
 """Half as many rows of colour follow the rows of brightness."""
@@ -66,12 +67,50 @@ def _decompress(data: Array, declared: str) -> Array:
     return pixels if is_rgb else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
 
 
-def calibrated_camera(info: Any, size: Size) -> Camera | None:
-    """The camera that a `sensor_msgs/CameraInfo` gives images of `size`, if it is calibrated."""
-    matrix = info.k if hasattr(info, "k") else info.K  # ROS 1 has capitals
-    fx, cx, fy, cy = (float(matrix[index]) for index in (0, 2, 4, 5))
-    if not (all(map(math.isfinite, (fx, fy, cx, cy))) and fx > 0 and fy > 0):
+def calibrated_camera(info: Any, size: Size, topic: str = "") -> Camera | None:
+    """The camera that a `sensor_msgs/CameraInfo` gives the images on `topic`, if calibrated."""
+    projection = _field(info, "p")
+    is_rectified = _is_rectified(topic) and projection[0] > 0
+    values = projection[[0, 2, 5, 6]] if is_rectified else _field(info, "k")[[0, 2, 4, 5]]
+    fx, cx, fy, cy = values.tolist()
+    if not (np.isfinite(values).all() and fx > 0 and fy > 0):
         return None
-    roi = info.roi
-    width, height = roi.width or info.width or size[0], roi.height or info.height or size[1]
-    return Camera(width, height, fx, fy, cx - roi.x_offset, cy - roi.y_offset).resized(size)
+    (width, height), roi = _calibrated_size(info, size), info.roi
+    lens = None if _is_rectified(topic) else _lens(info)
+    camera = Camera(width, height, fx, fy, cx - roi.x_offset, cy - roi.y_offset, lens=lens)
+    return camera.resized(size)
+
+
+def calibration_doubts(info: Any, size: Size, topic: str) -> list[str]:
+    """What `calibrated_camera` assumes."""
+    doubts, (width, height) = [], _calibrated_size(info, size)
+    if abs(width * size[1] / (height * size[0]) - 1) > 0.02:
+        doubts.append(
+            f"that the {size[0]}x{size[1]} images show the whole view of the calibration, "
+            f"which is for {width}x{height}"
+        )
+    if _field(info, "d").any() and not (_lens(info) or _is_rectified(topic)):
+        doubts.append(f"no distortion, as the {info.distortion_model!r} values are not usable")
+    return doubts
+
+
+def _field(info: Any, name: str) -> Array:
+    return np.array(getattr(info, name if hasattr(info, name) else name.upper()), float)  # ROS 1
+
+
+def _is_rectified(topic: str) -> bool:
+    return "_rect" in topic.removesuffix("/compressed").rpartition("/")[2]
+
+
+def _calibrated_size(info: Any, size: Size) -> Size:
+    return info.roi.width or info.width or size[0], info.roi.height or info.height or size[1]
+
+
+def _lens(info: Any) -> Lens | None:
+    values, model = _field(info, "d"), info.distortion_model
+    is_fisheye = model in ("equidistant", "fisheye")
+    most = _MOST_COEFFICIENTS.get(model, 0)
+    if not (most and np.isfinite(values).all()) or values[most:].any():
+        return None
+    coefficients = tuple(np.pad(values, (0, most))[:most].tolist())
+    return Lens(coefficients, is_fisheye) if is_fisheye or values.any() else None

@@ -5,13 +5,13 @@ import shutil
 import zipfile
 from collections.abc import Callable, Collection
 from contextlib import closing, suppress
-from dataclasses import astuple
 from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
 
 from aicon_gaze.core.camera import Camera
+from aicon_gaze.core.lens import Lens
 from aicon_gaze.core.signals import Embedding, Flow, Map
 from aicon_gaze.cues.parameters import MeasurementParameters
 from aicon_gaze.graph.lockstep import Signals, Stream
@@ -73,7 +73,7 @@ class CacheEntry:
 
 def _write(path: Path, signals: Signals) -> None:
     flow = signals["flow"]
-    parts = (flow.stamp_ns, flow.count), flow.vectors, astuple(flow.camera), flow.rotation
+    parts = (flow.stamp_ns, flow.count), flow.vectors, _numbers(flow.camera), flow.rotation
     arrays: Signals = dict(zip(_FLOW_PARTS, parts, strict=True))
     arrays |= {name: value.values for name, value in signals.items() if isinstance(value, Map)}
     if "embedding" in signals:
@@ -84,12 +84,21 @@ def _write(path: Path, signals: Signals) -> None:
 def _read(path: Path, needed: Collection[str]) -> Signals:
     with np.load(path, allow_pickle=False) as stored:
         clock, vectors, camera, rotation = (stored[part] for part in _FLOW_PARTS)
-        (stamp_ns, count), (width, height, fx, fy, cx, cy, is_screen) = (
-            clock.tolist(),
-            camera.tolist(),
-        )
-        camera = Camera(int(width), int(height), fx, fy, cx, cy, bool(is_screen))
-        signals: Signals = {"flow": Flow(stamp_ns, vectors, camera, rotation, count)}
+        stamp_ns, count = clock.tolist()
+        signals: Signals = {
+            "flow": Flow(stamp_ns, vectors, _camera(*camera.tolist()), rotation, count)
+        }
         for name in set(stored.files).intersection(needed).difference(_FLOW_PARTS):
             signals[name] = (Embedding if name == "embedding" else Map)(stamp_ns, stored[name])
     return signals
+
+
+def _numbers(camera: Camera) -> list[float]:
+    lens = [camera.lens.is_fisheye, *camera.lens.coefficients] if camera.lens else []
+    return [*camera.size, camera.fx, camera.fy, camera.cx, camera.cy, camera.is_screen, *lens]
+
+
+def _camera(width: float, height: float, *numbers: float) -> Camera:
+    fx, fy, cx, cy, is_screen, *rest = numbers
+    lens = Lens(tuple(rest[1:]), bool(rest[0])) if rest else None
+    return Camera(int(width), int(height), fx, fy, cx, cy, bool(is_screen), lens)

@@ -11,9 +11,15 @@ from aicon_gaze.core.arrays import size_of
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Frame
+from aicon_gaze.graph.throttle import Throttle
 from aicon_gaze.head.joints import JointHistory
 from aicon_gaze.head.profile import NO_HEAD, load_profile
-from aicon_gaze.io.camera_messages import calibrated_camera, decode_picture, stamp_of
+from aicon_gaze.io.camera_messages import (
+    calibrated_camera,
+    calibration_doubts,
+    decode_picture,
+    stamp_of,
+)
 from aicon_gaze.ros.image_subscription import ImageSubscription
 from aicon_gaze.ros.joint_input import listen_to_joints
 from aicon_gaze.ros.node import GazeNode
@@ -36,7 +42,9 @@ class CameraInput:
         self._last_stamp_ns: int | None = None
         self._last_own_ns = self._repeats = 0
         self._heard_s = time.monotonic()
-        self._has_stated_assumption = False
+        self._stated: set[str] = set()
+        self._throttle, self._unread = Throttle(), 0
+        self._follow_the_graph()
         node.listen(
             CameraInfo, "camera_info", self._take_info, qos_profile_sensor_data, wakes=False
         )
@@ -52,11 +60,17 @@ class CameraInput:
             self._settings.reliability,
         )
 
+    def _follow_the_graph(self) -> None:
+        node, throttle = self._node, self._throttle
+        node.read("gaze", lambda *_: throttle.take_gaze(), wakes=False)
+        node.read("semantic", lambda _, cue: throttle.take_semantic_cue(cue.stamp_ns), wakes=False)
+
     def _take_info(self, info: CameraInfo) -> None:
         self._info = info
 
     def _take_image(self, image: Any) -> None:
         self._node.counts["images"] += 1
+        self._unread += 1
         self._image, self._heard_s = image, time.monotonic()
 
     def newest(self) -> Frame | None:
@@ -67,6 +81,10 @@ class CameraInput:
             return None
         stamp_ns = self._stamp(image)
         if stamp_ns is None:
+            return None
+        unread, self._unread = self._unread, 0
+        if not self._throttle.admits(stamp_ns, unread):
+            self._node.counts["dropped_frames"] += 1
             return None
         try:
             pixels = decode_picture(image)
@@ -100,15 +118,24 @@ class CameraInput:
         return is_missing and time.monotonic() - self._first_image_s < _FIRST_JOINTS_S
 
     def _camera(self, size: tuple[int, int]) -> Camera:
-        camera = calibrated_camera(self._info, size) if self._info else None
-        if camera is None and not self._has_stated_assumption:
-            self._has_stated_assumption = True
-            self._node.warn(
-                f"no calibration on {self._node.resolve_topic_name('camera_info')} yet: assuming "
-                f"a field of view of {self._settings.fov_deg:g} degrees (parameter fov_deg)"
-            )
-        return camera or Camera.describe(size, fov_deg=self._settings.fov_deg)
+        info, topic, fov_deg = self._info, self._images.topic, self._settings.fov_deg
+        camera = calibrated_camera(info, size, topic) if info else None
+        source = self._node.resolve_topic_name("camera_info")
+        doubts = (
+            [f"{source}: assuming {d}" for d in calibration_doubts(info, size, topic)]
+            if camera
+            else [
+                f"no calibration on {source} yet: assuming "
+                f"a field of view of {fov_deg:g} degrees (parameter fov_deg)"
+            ]
+        )
+        for doubt in set(doubts) - self._stated:
+            self._stated.add(doubt)
+            self._node.warn(doubt)
+        return camera or Camera.describe(size, fov_deg=fov_deg)
 
     def trouble(self) -> str:
-        is_silent = time.monotonic() - self._heard_s > _SILENT_S
-        return f"no images on {self._images.topic}" if is_silent else ""
+        if time.monotonic() - self._heard_s > _SILENT_S:
+            return f"no images on {self._images.topic}"
+        stride = self._throttle.stride
+        return f"too slow for this camera: taking 1 in {stride} of its frames" * (stride > 1)

@@ -15,6 +15,9 @@ from aicon_gaze.ros.transport import transport_variables
 
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
 """The process that started this node, if the node is to end with it."""
+REFUSED = 2
+"""The exit status after an error that a restart would not mend."""
+
 _OWN_CLASSES = {
     "bag_recorder": "bag_recorder_node.BagRecorderNode",
     "head": "head_node.HeadNode",
@@ -56,7 +59,8 @@ def main(name: str) -> None:
             node.finish()
             node.destroy_node()
     except (GazeError, OSError) as error:
-        sys.exit(f"error in {name}: {error}")
+        print(f"error in {name}: {error}", file=sys.stderr)
+        sys.exit(REFUSED)
     finally:
         rclpy.try_shutdown()
         for number in STOP_SIGNALS:

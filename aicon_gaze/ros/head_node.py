@@ -1,6 +1,7 @@
 """The node that commands the head."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 from std_srvs.srv import SetBool
@@ -11,7 +12,7 @@ from aicon_gaze.head.profile import NO_HEAD, load_profile
 from aicon_gaze.ros.head_messages import COMMAND_TYPES, command_message, driver_topic
 from aicon_gaze.ros.joint_input import listen_to_joints
 from aicon_gaze.ros.node import GazeNode
-from aicon_gaze.ros.settings import HeadSettings
+from aicon_gaze.ros.settings import HeadSettings, PauseSettings
 
 
 class HeadNode(GazeNode):
@@ -33,10 +34,15 @@ class HeadNode(GazeNode):
         )
         self.read("gaze", lambda _, gaze: controller.take_gaze(gaze, time.monotonic()))
         self.read("flow", lambda _, flow: controller.take_flow(flow), wakes=False)
+        name = self.declare(PauseSettings).pause_file
+        self._pause_file = Path(name) if name else None
+        controller.pause(bool(self._pause_file and self._pause_file.exists()))
         self.create_service(SetBool, "~/pause", self._pause)
 
     def _pause(self, request: Any, response: Any) -> Any:
         self._controller.pause(request.data)
+        if self._pause_file:
+            self._pause_file.touch() if request.data else self._pause_file.unlink(missing_ok=True)
         response.success, response.message = True, "paused" if request.data else "resumed"
         return response
 

@@ -10,18 +10,21 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from aicon_gaze.ros.arguments import LiveArguments
 from aicon_gaze.ros.plans import Process
+from aicon_gaze.ros.restarts import Restarts
 from launch import LaunchDescription  # type: ignore[attr-defined]
 
 A = TypeVar("A", bound=LiveArguments)
 
 
 def launch_description(kind: type[A], plan: Callable[[A], list[Process]]) -> Any:
-    """Declare each field of `kind` as an argument. When one process ends, all do."""
+    """Declare each field of `kind` as an argument."""
 
     def start(context: Any) -> list[Any]:
         values = {name: LaunchConfiguration(name).perform(context) for name in kind.model_fields}
         arguments = kind.checked(values, "bad launch argument")
-        return [_node(process, arguments.namespace) for process in plan(arguments)]
+        processes = plan(arguments)
+        restarts = Restarts(processes)
+        return [_node(process, arguments.namespace, restarts) for process in processes]
 
     declarations = [
         DeclareLaunchArgument(name, default_value=str(field.default), description=field.description)
@@ -30,7 +33,13 @@ def launch_description(kind: type[A], plan: Callable[[A], list[Process]]) -> Any
     return LaunchDescription([*declarations, OpaqueFunction(function=start)])
 
 
-def _node(process: Process, namespace: str) -> Any:
+def _node(process: Process, namespace: str, restarts: Restarts) -> Any:
+    def on_exit(event: Any, context: Any) -> list[Any]:
+        if context.is_shutdown:
+            return []
+        successor = restarts.after(process.node, event.returncode)
+        return [_node(successor, namespace, restarts) if successor else Shutdown()]
+
     # Without its type, launch would read a text such as "1001" as a number.
     typed = {name: ParameterValue(v, value_type=type(v)) for name, v in process.parameters.items()}
     return Node(
@@ -41,5 +50,5 @@ def _node(process: Process, namespace: str) -> Any:
         parameters=[typed],
         remappings=list(process.remappings.items()),
         output="screen",
-        on_exit=Shutdown(),
+        on_exit=on_exit,
     )

@@ -13,6 +13,7 @@ from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.clock import NS_PER_S
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.lens import Lens
 
 _ENCODINGS: dict[str, tuple[type, int]] = {
     "mono8": (np.uint8, 1),
@@ -56,12 +57,14 @@ def image_values(message: Image, encoding: str) -> Array:
 
 
 def camera_info(head: Header, camera: Camera, rotation: Array | None = None) -> CameraInfo:
+    lens = camera.lens or Lens((0.0,) * 5)
+    radial_model = "plumb_bob" if len(lens.coefficients) == 5 else "rational_polynomial"
     return CameraInfo(
         header=head,
         width=camera.width,
         height=camera.height,
-        distortion_model="plumb_bob",
-        d=[0.0] * 5,
+        distortion_model="equidistant" if lens.is_fisheye else radial_model,
+        d=list(lens.coefficients),
         k=camera.matrix.ravel(),
         r=(np.eye(3) if rotation is None else rotation).ravel(),
         p=(camera.matrix @ np.eye(3, 4)).ravel(),

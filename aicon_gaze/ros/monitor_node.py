@@ -17,6 +17,7 @@ from aicon_gaze.ros.frame_gatherer import IMAGE, FrameGatherer
 from aicon_gaze.ros.messages import header, image_message, table_message
 from aicon_gaze.ros.node import GazeNode
 from aicon_gaze.ros.settings import MonitorSettings
+from aicon_gaze.ros.watchdog import Watchdog
 from aicon_gaze.viz.overlay import Overlay
 from aicon_gaze.viz.present import MAPS, Present
 
@@ -49,6 +50,7 @@ class MonitorNode(GazeNode):
         self._drawings = Schedule(1 / settings.overlay_hz - _STAMP_JITTER_S)
         self._overlay: Overlay | None = None
         self._present, self._looks = Present(may_be_late=True), LastLooks()
+        self.watchdog = Watchdog(self)
         self._gatherer = FrameGatherer(self)
         keep_libraries_single_threaded()
         self.every(0.1, self.follow_demand)

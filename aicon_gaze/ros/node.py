@@ -1,5 +1,6 @@
 """What all nodes share: described parameters, signals on topics, readiness and diagnostics."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
@@ -18,14 +19,14 @@ from aicon_gaze.core.settings import Settings, describe
 from aicon_gaze.graph.parameters import Parameters, load_parameters
 from aicon_gaze.io.camera_messages import stamp_of
 from aicon_gaze.ros.messages import header
-from aicon_gaze.ros.settings import NAMESPACE, ModelSettings
+from aicon_gaze.ros.settings import NAMESPACE, ModelSettings, NodeSettings
 from aicon_gaze.ros.topics import CHANNELS
 
 S = TypeVar("S", bound=Settings)
 READY_QOS = QoSProfile(depth=32, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 ANY_DRIVER_QOS = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
 """Best effort matches every publisher. It suits messages too small to be lost in pieces."""
-_WARNING_INTERVAL_S = 10.0
+_WARNING_INTERVAL_S = _RESTART_SHOWN_S = 10.0
 _START_S, _FIRST_FRAME_S = 60.0, 4.0
 """While the graph starts, missing input shows in the diagnostics but not in the log."""
 
@@ -56,6 +57,9 @@ class GazeNode(Node):
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._periodic: list[_Periodic] = []
         self._quiet_until_s = time.monotonic() + _START_S
+        self._restarted_s = -math.inf
+        if restarts := self.declare(NodeSettings).restarts:
+            self.counts["restarts"], self._restarted_s = restarts, time.monotonic()
         self.listen(String, "ready", self._take_ready, READY_QOS, wakes=False)
         self.every(0.1, self._announce_if_ready)
         self.every(1.0, self._report)
@@ -214,12 +218,18 @@ class GazeNode(Node):
         trouble = self.trouble()
         if trouble and time.monotonic() > self._quiet_until_s:
             self.warn(trouble)
+        if time.monotonic() - self._restarted_s < _RESTART_SHOWN_S:
+            trouble = "; ".join(filter(None, ["it died, and was restarted", trouble]))
+        level = DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK
+        self.diagnose(self.get_fully_qualified_name(), level, trouble or "OK", self.figures())
+
+    def diagnose(self, name: str, level: bytes, message: str, figures: Mapping[str, float]) -> None:
         status = DiagnosticStatus(
-            level=DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK,
-            name=self.get_fully_qualified_name(),
+            level=level,
+            name=name,
             hardware_id=self.get_namespace(),
-            message=trouble or "OK",
-            values=[KeyValue(key=key, value=str(value)) for key, value in self.figures().items()],
+            message=message,
+            values=[KeyValue(key=key, value=str(value)) for key, value in figures.items()],
         )
         now = header(self.now_ns(), "")
         self._diagnostics.publish(DiagnosticArray(header=now, status=[status]))

@@ -5,9 +5,11 @@ What can fail does so here, once, before any node starts.
 
 import shlex
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
+from uuid import uuid4
 
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.yaml_files import CONFIG
@@ -24,7 +26,13 @@ from aicon_gaze.io.results import check_folder
 from aicon_gaze.io.worlds import open_world
 from aicon_gaze.ros.arguments import LiveArguments, ReplayArguments, RobotArguments, SimArguments
 from aicon_gaze.ros.rviz import find_rviz
-from aicon_gaze.ros.settings import SIMULATED_HEAD, HeadSettings, MonitorSettings, PlayerSettings
+from aicon_gaze.ros.settings import (
+    NAMESPACE,
+    SIMULATED_HEAD,
+    HeadSettings,
+    MonitorSettings,
+    PlayerSettings,
+)
 
 DEMO_BAG = CONFIG.parent / "rosbags" / "demo"
 _UNASKED_RECORDING_S = 60.0
@@ -35,6 +43,8 @@ class Process:
     node: str
     parameters: dict[str, Any]
     remappings: dict[str, str] = field(default_factory=dict)
+    ends_job: bool = False
+    """Whether the graph ends when this process does, unless it failed."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +106,16 @@ def replay_plan(arguments: ReplayArguments) -> list[Process]:
     camera = _Camera(clip_name(path), mount, False, source, bool(bag.masks), str(path.absolute()))
     plan = _plan(arguments, camera, "replay")
     for process in plan:
-        process.parameters["use_sim_time"] = process is not source
+        process.parameters["use_sim_time"] = process.node != source.node
+        if own_name := _own_name(arguments):  # or two replays would share one clock
+            process.remappings["/clock"] = f"/{own_name}/clock"
     return plan
+
+
+def _own_name(arguments: LiveArguments) -> str:
+    """The namespace, unless it is the usual one."""
+    name = arguments.namespace.strip("/")
+    return "" if name == NAMESPACE else name
 
 
 def _records(arguments: LiveArguments) -> bool:
@@ -119,7 +137,9 @@ def _plan(arguments: LiveArguments, camera: _Camera, job: str) -> list[Process]:
         raise GazeError("live, true_objects needs the masks of sim's built-in world")
     flow.parameters.update(camera.mount.model_dump(), fov_deg=arguments.fov_deg)
     if camera.is_commanded:
-        plan.append(Process("head", camera.mount.model_dump()))
+        plan.append(
+            Process("head", camera.mount.model_dump() | {"pause_file": _new_temporary_name()})
+        )
     elif job != "sim":
         plan.append(Process("virtual_camera", {}))
     monitor = _monitor_settings(arguments, camera)
@@ -131,14 +151,19 @@ def _plan(arguments: LiveArguments, camera: _Camera, job: str) -> list[Process]:
         camera.source.parameters.update(
             arguments.model_dump(include={"fov_deg", "duration"}), **waits
         )
-        plan.append(camera.source)
-    else:
+        plan.append(replace(camera.source, ends_job=True))
+    elif arguments.duration:
         flow.parameters["duration"] = arguments.duration
+        plan[plan.index(flow)] = replace(flow, ends_job=True)
     if arguments.rviz:
         find_rviz()
-        plan.append(Process("rviz", {"use_sim_time": False}))
+        plan.append(Process("rviz", {"use_sim_time": False}, ends_job=True))
     find_weights(parameters.sam_model)
     return plan
+
+
+def _new_temporary_name() -> str:
+    return str(Path(gettempdir()) / f"aicon_gaze-{uuid4().hex}")
 
 
 def _monitor_settings(arguments: LiveArguments, camera: _Camera) -> dict[str, Any]:
@@ -167,7 +192,8 @@ def _recorders(
     # A simulation always leaves something to look at. A real camera is recorded only on request.
     if not (is_asked or camera.source):
         return []
-    out = Path(arguments.out or time.strftime(f"out/{job}-%Y%m%d-%H%M%S")).expanduser()
+    name = "-".join(filter(None, [job, *_own_name(arguments).split("/")]))
+    out = Path(arguments.out or time.strftime(f"out/{name}-%Y%m%d-%H%M%S")).expanduser()
     check_folder(out, [camera.clip] if arguments.render else [], arguments.overwrite)
     bag = str(out.absolute() / "bag") if _records(arguments) else ""
     if bag and Path(bag).exists():

@@ -14,10 +14,9 @@ from aicon_gaze.io.frames import Viewing
 from aicon_gaze.ros.head_messages import driver_topic
 from aicon_gaze.ros.messages import header
 from aicon_gaze.ros.settings import PlayerSettings
-from aicon_gaze.ros.source_node import SourceNode
+from aicon_gaze.ros.source_node import LATE_S, SourceNode
 
 _CLOCK_PERIOD_S = 0.01
-_LATE_S = 0.2
 _LONGEST_PAUSE_S = 2.0
 """A longer gap keeps its stamps, but is not sat out."""
 
@@ -56,7 +55,7 @@ class PlayerNode(SourceNode):
         if self._played and elapsed_s < self._due_s:
             self._tick(self._played[1] + nanoseconds((elapsed_s - self._played[0]) * rate))
         else:
-            self._due_s = max(self._due_s, elapsed_s - _LATE_S)
+            self._due_s = max(self._due_s, elapsed_s - LATE_S)
             self._played = self._due_s, shot.frame.stamp_ns
             self._publish(shot)
             self._shot = after = next(self._shots, None)

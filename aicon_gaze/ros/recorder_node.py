@@ -4,7 +4,6 @@ import time
 from pathlib import Path
 from typing import Any
 
-from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import CameraInfo
 
 from aicon_gaze.analysis.frame_summary import FrameSummary
@@ -45,13 +44,11 @@ class RecorderNode(MonitorNode):
         self._needs = {"flow", "gaze", "saccades", "objects", "uncertainty"}
         self._needs |= {"saliency"} if settings.save_maps else set()
         self._needs |= NEEDS[OVERLAY] if settings.render else set()
-        self._nodes: dict[str, dict[str, float]] = {}
         self.follow_demand()
-        self._own_subscriptions = [
-            self.listen(DiagnosticArray, "/diagnostics", self._take_figures, 32, wakes=False),
-            # A camera sends one with each image, and they are too small to be dropped.
-            self.listen(CameraInfo, "camera_info", self._count_frame, ANY_DRIVER_QOS, wakes=False),
-        ]
+        # A camera sends one with each image, and they are too small to be dropped.
+        self._infos = self.listen(
+            CameraInfo, "camera_info", self._count_frame, ANY_DRIVER_QOS, wakes=False
+        )
         samples = made_up_signals(0)
         FrameSummary().add(0, 0, samples)
         if settings.render:
@@ -62,12 +59,6 @@ class RecorderNode(MonitorNode):
 
     def _count_frame(self, _: CameraInfo) -> None:
         self.counts["camera_frames"] += 1
-
-    def _take_figures(self, report: DiagnosticArray) -> None:
-        for status in report.status:
-            if status.hardware_id == self.get_namespace():
-                name = status.name.rpartition("/")[2]
-                self._nodes[name] = {entry.key: float(entry.value) for entry in status.values}
 
     def work(self) -> None:
         super().work()
@@ -98,20 +89,20 @@ class RecorderNode(MonitorNode):
             return
         self.process_the_rest()
         self._is_closed = True
-        for subscription in self._own_subscriptions:
-            self.stop_listening(subscription)
+        self.stop_listening(self._infos)
+        nodes = self.watchdog.figures
         self._clip.close()
         stage_ms = {
             BOXES[name].stage: figures["step_ms"]
-            for name, figures in self._nodes.items()
+            for name, figures in nodes.items()
             if name in BOXES and "step_ms" in figures
         }
-        ddm, flow = self._nodes.get("ddm", {}), self._nodes.get("flow", {})
+        ddm, flow = nodes.get("ddm", {}), nodes.get("flow", {})
         offered = max(self.counts["camera_frames"], int(flow.get("images", 0)))
         live = {
             "latency_ms": {"median": ddm.get("latency_ms"), "p99": ddm.get("latency_p99_ms")},
             "dropped_frames": max(offered - self.counts["frames"], 0),
-            "nodes": self._nodes,
+            "nodes": nodes,
         }
         self._results.close(complete=True, stage_ms=stage_ms, live=live)
         if self._results.clips:

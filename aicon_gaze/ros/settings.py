@@ -10,6 +10,14 @@ NAMESPACE = "aicon_gaze"
 SIMULATED_HEAD = "tiago"
 
 
+class NodeSettings(Settings):
+    restarts: int = setting(0, "How often this node has been started again.", ge=0)
+
+
+class PauseSettings(Settings):
+    pause_file: str = setting("", "Exists while the head is paused, so that a restart keeps it so.")
+
+
 class ModelSettings(Settings):
     preset: str = setting("default", "The preset that the model's parameters start from.")
     seed: int = setting(0, "Seed of the random numbers.", ge=0, lt=2**63)

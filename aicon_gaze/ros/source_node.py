@@ -12,6 +12,8 @@ from aicon_gaze.ros.node import GazeNode
 from aicon_gaze.ros.settings import SourceSettings
 
 OPTICAL_FRAME = "camera_optical_frame"
+LATE_S = 0.2
+"""A source that falls further behind plays slower, rather than with ever older stamps."""
 _SETTLE_S = 0.3
 """For subscribers to follow the camera's QoS before the first frame, and to finish the last."""
 

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +15,7 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import catch_stop_signals
 from aicon_gaze.ros.executables import SUPERVISOR_VARIABLE
 from aicon_gaze.ros.plans import Process
+from aicon_gaze.ros.restarts import Restarts
 
 _GRACE_S = 20.0
 
@@ -28,19 +29,26 @@ def require_ros() -> None:
 
 
 def supervise(plan: Sequence[Process], namespace: str, environment: Mapping[str, str]) -> None:
-    """Run until a process ends or a signal comes, then stop all. Raise if any failed."""
-    stops = catch_stop_signals()
+    """Run until the job ends or a signal comes, then stop all. Raise if any failed for good."""
+    stops, restarts = catch_stop_signals(), Restarts(list(plan))
     variables = {**environment, SUPERVISOR_VARIABLE: str(os.getpid())}
     children: dict[str, subprocess.Popen[bytes]] = {}
     with TemporaryDirectory() as folder:
+
+        def start(process: Process) -> None:
+            # In a group of its own, Ctrl-C reaches a node only through this process. In a session
+            # of its own, Linux would ignore its niceness.
+            children[process.node] = subprocess.Popen(
+                _command(process, namespace, Path(folder)),
+                env=variables,
+                stdin=subprocess.DEVNULL,
+                preexec_fn=os.setpgrp,
+            )
+
         try:
             for process in plan:
-                command = _command(process, namespace, Path(folder))
-                # In a session of its own, Ctrl-C reaches a node only through this process.
-                children[process.node] = subprocess.Popen(
-                    command, env=variables, start_new_session=True
-                )
-            while not stops and all(child.poll() is None for child in children.values()):
+                start(process)
+            while not stops and _keep_running(children, restarts, start):
                 time.sleep(0.1)
         finally:
             _stop(list(children.values()))
@@ -51,6 +59,20 @@ def supervise(plan: Sequence[Process], namespace: str, environment: Mapping[str,
     ]
     if failed:
         raise GazeError(f"the graph stopped because a node failed: {', '.join(failed)}")
+
+
+def _keep_running(
+    children: Mapping[str, subprocess.Popen[bytes]],
+    restarts: Restarts,
+    start: Callable[[Process], None],
+) -> bool:
+    for node, child in children.items():
+        if (status := child.poll()) is not None:
+            if (successor := restarts.after(node, status)) is None:
+                return False
+            print(f"{node} ended with status {status}: restarting it", file=sys.stderr)
+            start(successor)
+    return True
 
 
 def _command(process: Process, namespace: str, folder: Path) -> list[str]:

@@ -6,9 +6,7 @@ from aicon_gaze.core.clock import nanoseconds, seconds
 from aicon_gaze.io.clips import Clip, looped
 from aicon_gaze.io.frames import Viewing
 from aicon_gaze.ros.settings import VideoSettings
-from aicon_gaze.ros.source_node import SourceNode
-
-_LATE_NS = nanoseconds(0.2)
+from aicon_gaze.ros.source_node import LATE_S, SourceNode
 
 
 class VideoNode(SourceNode):
@@ -20,8 +18,7 @@ class VideoNode(SourceNode):
         _, self._frame = next(self._frames)
 
     def play(self, elapsed_s: float) -> float:
-        # A file that decodes too slowly plays slower, rather than with ever older stamps.
-        self._due_ns = max(self._due_ns, nanoseconds(elapsed_s) - _LATE_NS)
+        self._due_ns = max(self._due_ns, nanoseconds(elapsed_s - LATE_S))
         self.publish_frame(self.start_ns + self._due_ns, self._frame.pixels, self._frame.camera)
         interval_ns, self._frame = next(self._frames)
         self._due_ns += interval_ns

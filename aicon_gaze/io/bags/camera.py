@@ -71,7 +71,7 @@ class BagCamera:
                 continue
             own_ns = stamp_of(image)
             info = next(reversed(infos.until(logged_ns)), (0, info))[1]
-            camera = calibrated_camera(info, size_of(pixels)) if info else None
+            camera = calibrated_camera(info, size_of(pixels), self.images.name) if info else None
             camera = camera or Camera.describe(size_of(pixels), viewing.px_per_deg, viewing.fov_deg)
             joints = poses.at(own_ns, logged_ns) if poses else None
             rotation = np.eye(3) if poses is None or joints is None else poses.rotation(joints)
