@@ -125,6 +125,15 @@ def test_nothing_is_sent_without_fresh_input(gaze_s, joints_s, joint_stamp_s, po
     assert reason in controller.trouble(10)
 
 
+def test_a_head_called_back_before_it_has_moved_gets_finite_speeds():
+    profile = load_profile("flir_ptu")
+    controller = HeadController(profile)
+    for step, ray in enumerate([ASIDE, np.array([0, 0, 1.0])]):
+        controller.take_gaze(Gaze(step, ray), 0)
+        controller.take_joints(step, list(profile.joints), [0, 0], 0)
+        assert min(controller.step(0).velocity) > 0
+
+
 def test_a_paused_head_gets_nothing_until_it_resumes():
     controller = HeadController(TIAGO)
     controller.take_gaze(Gaze(0, ASIDE), 0)

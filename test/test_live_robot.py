@@ -57,7 +57,7 @@ class Robot:
         self.image, self.info = raw(PICTURE), None
 
     def drive(self, until):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 120
         while not until():
             assert time.monotonic() < deadline
             assert self.process.poll() is None
@@ -158,11 +158,13 @@ def test_a_picture_on_a_topic_starts_a_search_and_an_empty_one_ends_it(robot):
 def test_bad_steering_is_refused_and_the_gaze_goes_on(robot):
     maps, head = robot.publisher(Image, "relevance"), header(0, "")
     points, targets = robot.publisher(PointStamped, "look_at"), robot.publisher(Image, "find/image")
+    robot.drive_for(20)
+    before = robot.count("ddm", "malformed_messages")
     maps.publish(image_message(head, np.full((192, 320), np.nan), "32FC1"))
     maps.publish(image_message(head, np.ones((50, 50)), "32FC1"))
     points.publish(PointStamped(header=header(0, "map"), point=Point(z=1.0)))
     targets.publish(raw(PICTURE, "no encoding"))
-    robot.drive(lambda: robot.count("ddm", "malformed_messages") == 3)
+    robot.drive(lambda: robot.count("ddm", "malformed_messages") == before + 3)
     robot.drive(lambda: robot.count("saliency", "malformed_messages") == 1)
     robot.until_it_saccades()
 

@@ -138,17 +138,18 @@ class GazeSelector:
         self._awaited, self._ray = None, flow.grid.ray(flow.grid.clip(pixel))
 
     def _candidates(self, outlook: Outlook, now_ns: int) -> Candidates:
-        racing_s = max(seconds(now_ns - self._clock_ns), 0)
-        candidates = self._gain.apply(visible_candidates(outlook), racing_s)
-        if self._beyond_view:
-            if self._clock_ns >= self._next_turn_ns:
-                beyond = (source.candidates(outlook) for source in self._beyond_view)
-                free = (replace(group, drift=group.drift * outlook.freedom) for group in beyond)
-                candidates = joined([candidates, *free])
-            # The head should not turn on before it has taken in what the last turn revealed.
-            pace = min(outlook.perceived_share / _ENOUGH_PERCEIVED, 1) ** 2
-            candidates = replace(candidates, drift=candidates.drift * pace)
-        return self._habituation.apply(candidates, outlook.freedom)
+        candidates = visible_candidates(outlook)
+        if self._beyond_view and self._clock_ns >= self._next_turn_ns:
+            beyond = (source.candidates(outlook) for source in self._beyond_view)
+            free = (replace(group, drift=group.drift * outlook.freedom) for group in beyond)
+            candidates = joined([candidates, *free])
+        candidates = self._habituation.apply(candidates, outlook.freedom)
+        candidates = self._gain.apply(candidates, max(seconds(now_ns - self._clock_ns), 0))
+        if not self._beyond_view:
+            return candidates
+        # The head should not turn on before it has taken in what the last turn revealed.
+        pace = min(outlook.perceived_share / _ENOUGH_PERCEIVED, 1) ** 2
+        return replace(candidates, drift=candidates.drift * pace)
 
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:
         """Race up to the present. No evidence accumulates during a saccade (ν in Eq. 8)."""

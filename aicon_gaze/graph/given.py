@@ -6,8 +6,11 @@ from aicon_gaze.core.arrays import Size, resize_image, resize_labels, size_of
 from aicon_gaze.core.clock import seconds
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Flow, Frame, Map
+from aicon_gaze.cues.sam import SIDE_STEP
 
 _SHAPE_TOLERANCE = 0.02
+_VIEW_TOLERANCE = 0.2
+"""The sides of `view`, and so of a map made from it, are rounded for SAM."""
 
 
 def given_signals(frame: Frame, grid: Size) -> dict[str, Map]:
@@ -25,7 +28,9 @@ def given_signals(frame: Frame, grid: Size) -> dict[str, Map]:
 def fitted_to(flow: Flow, foreign: Map, latency_s: float) -> Map:
     """Another node's map on the grid. Unless it is stamped as a recent frame, it is of this one."""
     (width, height), camera = size_of(foreign.values), flow.camera
-    if abs(width * camera.height / camera.width - height) > max(1, _SHAPE_TOLERANCE * height):
+    is_like_view = not (width % SIDE_STEP or height % SIDE_STEP)
+    tolerance = _VIEW_TOLERANCE if is_like_view else _SHAPE_TOLERANCE
+    if abs(width * camera.height / camera.width - height) > max(1, tolerance * height):
         raise GazeError(
             f"a map of {width}x{height} does not cover the camera's {camera.width}x{camera.height}"
         )

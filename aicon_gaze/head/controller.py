@@ -120,7 +120,7 @@ class HeadController:
         duration_s = max(float(duration_s), _SHORTEST_MOVE_S)
         self._arrival_s = now_s + duration_s
         # Both joints arrive together. A speed of zero would mean "stay", or "your default".
-        speeds = np.clip(distance / distance.max(), 0.1, 1) * max_speed
+        speeds = np.clip(distance / max(distance.max(), _AT_REST), 0.1, 1) * max_speed
         return make_command(self._profile, goal, duration_s, speeds, eases=not is_moving)
 
     def _ramp_step(self, now_s: float, position: Array, is_new: bool) -> Command | None:

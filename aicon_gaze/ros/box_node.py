@@ -31,7 +31,7 @@ class BoxNode(GazeNode):
         super().__init__(name)
         box = BOXES[name]
         settings, parameters = self.declare_model(box.settings, TUNABLE)
-        self._parameters = parameters
+        self._model = parameters
         self._runner = Runner(box, parameters, settings.seed, latency_s=_LATENCY_S)
         keep_libraries_single_threaded()
         warm_up(box, parameters)
@@ -51,10 +51,10 @@ class BoxNode(GazeNode):
     def _retune(self, changes: list[Any]) -> SetParametersResult:
         values = {change.name: change.value for change in changes if change.name in TUNABLE}
         try:
-            self._parameters = Parameters.checked(self._parameters.model_dump() | values, "refused")
+            self._model = Parameters.checked(self._model.model_dump() | values, "refused")
         except GazeError as error:
             return SetParametersResult(successful=False, reason=str(error))
-        self._runner.receive("tuning", self._parameters)
+        self._runner.receive("tuning", self._model)
         return SetParametersResult(successful=True)
 
     def work(self) -> None:

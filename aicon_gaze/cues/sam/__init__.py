@@ -14,11 +14,11 @@ CELL = 16
 COARSE_CHANNELS = 256
 """The leading channels of the features: SAM's image embedding proper."""
 FEATURE_CHANNELS = 1024
-_SIDE_STEP = 2 * CELL
+SIDE_STEP = 2 * CELL
 
 
 def input_size(size: tuple[int, int], square_side: int) -> tuple[int, int]:
     """The size that SAM accepts with about the shape of `size` and the area of the square."""
     scale = min(square_side / math.sqrt(size[0] * size[1]), TRAINED_SIZE / max(size))
-    width, height = (max(1, round(side * scale / _SIDE_STEP)) * _SIDE_STEP for side in size)
+    width, height = (max(1, round(side * scale / SIDE_STEP)) * SIDE_STEP for side in size)
     return width, height
