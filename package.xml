@@ -19,7 +19,10 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>
-  <!-- The Python libraries are newer than a distribution's: pip installs them from setup.py. -->
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
+  <!-- pip installs the rest from setup.py, and newer versions of these where it needs them. -->
 
   <test_depend>python3-pytest</test_depend>
 

@@ -76,17 +76,17 @@ setup(
             "ros-std-srvs",
             "ros-trajectory-msgs",
         ],
-        # The settings that keep its viewer off the network are those of this release.
         "sam": ["segment-anything"],
+        # The settings that keep its viewer off the network are those of this release.
         "view": ["rerun-sdk~=0.47.0"],
         "dev": [
+            "bids-validator-deno",
             "hypothesis",
             "import-linter",
             "mypy",
             "pytest",
-            "transformers>=5",
-            "bids-validator-deno",
             "ruff",
+            "transformers>=5",
             "types-PyYAML",
         ],
     },

@@ -1,6 +1,6 @@
 """Memory, latency and tables over a long run.
 
-Usage: python benchmarks/soak.py live MINUTES | lockstep FRAMES
+Usage: python benchmarks/soak.py live MINUTES [OPTIONS FOR SIM] | lockstep FRAMES
 """
 
 import sys
@@ -26,8 +26,8 @@ SMALL = {"grid_rows": 96, "sam_size": 128, "sam_prompts": 8}
 """What could grow with time does not depend on the picture's size."""
 
 
-def live(minutes, out):
-    seen = observe("sim", "--duration", 60 * minutes, "--out", out)
+def live(minutes, out, *options):
+    seen = observe("sim", "--duration", 60 * minutes, "--out", out, *options)
     stamps_s, arrivals_s = seen.times("gaze")
     latencies = np.array_split(1000 * (arrivals_s - stamps_s), PARTS)
     return {
@@ -57,9 +57,9 @@ def lockstep(count, out):
     return dict(zip(("MB", "processor ms a frame"), np.transpose(figures), strict=True))
 
 
-def main(kind, length):
+def main(kind, length, *options):
     with TemporaryDirectory() as out:
-        figures = {"live": live, "lockstep": lockstep}[kind](int(length), Path(out))
+        figures = {"live": live, "lockstep": lockstep}[kind](int(length), Path(out), *options)
         frames = pd.read_csv(Path(out, "frames.csv"))
     parts = frames.groupby(PARTS * frames.time_ms // (frames.time_ms.max() + 1))
     figures |= {

@@ -3,7 +3,6 @@
 # Nobody has put the subject in the middle.
 centre_sigma: 0
 
-# The scene lasts for hours, not seconds, so the most salient thing must not hold the gaze for good.
+# The scene lasts for hours, so less salient things should have their turn sooner.
 saliency_power: 1
-habituation: 0.9
-habituation_s: 5
+habituation_onset_s: 1

@@ -17,6 +17,7 @@ threshold: 3
 noise: 0.05
 u_min: 0.7
 habituation: 0.97
+habituation_onset_s: 0.1
 memory_s: 40
 curiosity: 0.8
 recognition: true

@@ -26,5 +26,6 @@ blind_deg: 0
 normalisation: 0
 pace_spread: 0
 momentum_ahead: 1
+habituation: 0
 starts_in_centre: false
 momentum_width_deg: 35

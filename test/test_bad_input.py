@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import socket
 
 import numpy as np
@@ -135,3 +136,14 @@ def test_a_bad_preset(tmp_path, text, message):
 def test_a_preset_builds_on_its_base(tmp_path):
     (tmp_path / "mine.yaml").write_text("\ufeffBase: paper\r\nNoise: 1e-1\r\n", encoding="utf-8")
     assert load_parameters(tmp_path / "mine.yaml") == load_parameters("paper", {"noise": 0.1})
+
+
+def test_a_disk_that_fills_is_named_and_the_run_is_marked_incomplete(video, tmp_path):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    result = command("run", video, "--render", "--out", tmp_path, *QUICK, preexec_fn=limit_files)
+    assert result.returncode == 1
+    assert "File too large" in result.stderr.splitlines()[-1]
+    assert "Traceback" not in result.stderr
+    assert not json.loads((tmp_path / "run.json").read_text())["complete"]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from aicon_gaze.batch.search import Trial
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.io.output_files import write_json
 
 FORMAT_VERSION = 1
 
@@ -41,9 +42,7 @@ class FitLog:
         self.trials.append(trial)
         trials = list(map(asdict, self.trials))
         content = {"format_version": FORMAT_VERSION, "setup": self._setup, "trials": trials}
-        partial = self._path.with_suffix(".partial")
-        partial.write_text(json.dumps(content))
-        partial.replace(self._path)
+        write_json(self._path, content)
 
     def table(self) -> pd.DataFrame:
         return pd.DataFrame([{**t.values, "loss": t.loss, **t.scores} for t in self.trials])

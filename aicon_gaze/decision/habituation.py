@@ -7,13 +7,13 @@ import numpy as np
 
 from aicon_gaze.decision.candidates import Candidates
 
-_LEARNING_S = 0.1
 _NEGLIGIBLE = 0.01
 
 
 class Habituation:
-    def __init__(self, strength: float, recovery_s: float) -> None:
+    def __init__(self, strength: float, onset_s: float, recovery_s: float) -> None:
         self._strength = strength
+        self._onset_s = onset_s
         self._recovery_s = recovery_s
         self._familiarity: dict[int, float] = {}
 
@@ -24,10 +24,10 @@ class Habituation:
         self._familiarity = {
             number: kept * level
             for number, level in self._familiarity.items()
-            if level > _NEGLIGIBLE
+            if level > _NEGLIGIBLE or number == foveated_id
         }
         novelty = 1 - self._familiarity.get(foveated_id, 0)
-        self._familiarity[foveated_id] = 1 - novelty * math.exp(-interval_s / _LEARNING_S)
+        self._familiarity[foveated_id] = 1 - novelty * math.exp(-interval_s / self._onset_s)
 
     def apply(self, candidates: Candidates, freedom: float) -> Candidates:
         """What a task wants does not grow dull."""

@@ -64,8 +64,9 @@ class DecisionParameters(ObjectSource):
         le=360,
     )
     habituation: float = setting(
-        0.0, "Share of its drift that a foveated object loses.", ge=0, le=1
+        1.0, "Share of its drift that a foveated object loses.", ge=0, le=1
     )
+    habituation_onset_s: float = setting(5.0, "Time constant of that loss.", "s", gt=0, le=3600)
     habituation_s: float = setting(30.0, "Time constant of its recovery.", "s", gt=0, le=3600)
     memory_s: float = setting(
         0.0,

@@ -54,7 +54,9 @@ class GazeSelector:
         self._gain = GainControl(parameters.normalisation, parameters.adaptation_s)
         self._steering = Steering(trail, parameters.steering_s)
         self._heading: float | None = None
-        self._habituation = Habituation(parameters.habituation, parameters.habituation_s)
+        self._habituation = Habituation(
+            parameters.habituation, parameters.habituation_onset_s, parameters.habituation_s
+        )
         self._beyond_view: list[RememberedObjects | UnseenPlaces] = (
             [RememberedObjects(parameters), UnseenPlaces(parameters)] if parameters.memory_s else []
         )

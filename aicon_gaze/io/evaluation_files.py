@@ -1,6 +1,5 @@
 """The output folder of an evaluation: metrics.json, report.html and its figures as SVG."""
 
-import json
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -13,6 +12,7 @@ from aicon_gaze.analysis.evaluation.scanpaths import Scanpaths
 from aicon_gaze.analysis.evaluation.summary import Evaluation, Side, compare
 from aicon_gaze.analysis.evaluation.timing import measures, present
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.io.output_files import write_json
 from aicon_gaze.viz.page import Picture, Table, page
 from aicon_gaze.viz.scanpath_figures import paper_figures
 from aicon_gaze.viz.scanpath_panels import Series
@@ -39,7 +39,7 @@ def write_files(out: Path, metrics: Mapping[str, Any], html: str) -> dict[str, A
     out.mkdir(parents=True, exist_ok=True)
     for path in _figure_files(out):  # of an earlier evaluation, which may have had more
         path.unlink()
-    (out / METRICS).write_text(json.dumps(content, indent=2) + "\n")
+    write_json(out / METRICS, content)
     (out / REPORT).write_text(html, encoding="utf-8")
     return content
 

@@ -23,6 +23,7 @@ from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import uninterrupted
 from aicon_gaze.io.images import write_png
+from aicon_gaze.io.output_files import write_json
 from aicon_gaze.io.tables import as_cell
 from aicon_gaze.io.video import VideoWriter
 from aicon_gaze.viz.overlay import Overlay
@@ -144,7 +145,7 @@ class Results:
             "files": sorted(self.files),
             "clips": self.clips,
         }
-        (self.folder / "run.json").write_text(json.dumps(content, indent=2) + "\n")
+        write_json(self.folder / "run.json", content)
 
 
 def _found(clip: str, search: Mapping[str, Any]) -> str:
