@@ -19,7 +19,7 @@ class DecisionParameters(ObjectSource):
     u_min: float = setting(0.5, "The floor of the uncertainty map U′.", ge=0, le=1)
     f_min: float = setting(0.0, "The floor of the feature map F′.", ge=0, le=1)
     sensitivity_sigma: float = setting(
-        16.0, "σ of the sensitivity around the gaze.", "deg", ge=0.1, le=360
+        13.0, "σ of the sensitivity around the gaze.", "deg", ge=0.1, le=360
     )
     blind_deg: float = setting(
         0.37, "σ of a dip in S at the gaze, as what is seen sharply needs no saccade.", "deg",
