@@ -12,13 +12,13 @@ from aicon_gaze.batch.fit_log import FitLog
 from aicon_gaze.batch.fitting import Fit, Objective, with_values
 from aicon_gaze.batch.playback import Job, jobs_for
 from aicon_gaze.batch.workers import Workers, workers
+from aicon_gaze.cli.commands.recordings import Recordings
 from aicon_gaze.cli.console import progress_bar, say
 from aicon_gaze.cli.experiment import cue_cache, ensure_run, identity
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.plugins import split_names
 from aicon_gaze.graph.lockstep import Options
 from aicon_gaze.graph.parameters import Parameters
-from aicon_gaze.io.clips import Clip
 from aicon_gaze.io.digests import content_digest
 from aicon_gaze.io.evaluation_files import REPORT, check_out, write_evaluation
 from aicon_gaze.io.scanpath_tables import human_foveations, read_scanpaths
@@ -38,17 +38,8 @@ class Plan:
     held_out: str | None
 
 
-def fit(
-    clips: Sequence[Clip],
-    plan: Plan,
-    options: Options,
-    *,
-    human: Path,
-    out: Path,
-    cache: Path | None,
-    scheduler: str | None,
-    overwrite: bool,
-) -> None:
+def fit(plan: Plan, on: Recordings, options: Options, human: Path) -> None:
+    clips, out, overwrite = on.clips(), on.out, on.overwrite
     usual = search.PAPER_GRID if plan.is_grid else search.USUAL
     space = search.parse_space(plan.free or usual, plan.parameters)
     grid = search.grid_points(space) if plan.is_grid else []
@@ -63,7 +54,7 @@ def fit(
         batch = search.next_batch(space, done[: len(done) - begun], start, options.seed)
         return batch[begun:][: max(plan.trials - len(done), 0)]
 
-    with cue_cache(cache, out) as cues:
+    with cue_cache(on.cache, out) as cues:
         jobs = jobs_for([c for c in clips if c.name in names], plan.parameters, options, cues)
         setup = identity(jobs, plan.preset) | {
             "space": search.described(space),
@@ -74,7 +65,7 @@ def fit(
         }
         log = FitLog(out / _LOG, setup, overwrite)
         _check_folder(out, may_replace=overwrite or bool(log.trials))
-        with workers(scheduler, options.threads, search.BATCH * len(jobs)) as pool:
+        with workers(on.scheduler, options.threads, search.BATCH * len(jobs)) as pool:
             ensure_run(jobs, out / "start", plan.preset, pool, overwrite)
             task = _fit_on([job for job in jobs if job.clip.name not in left_out], plan, human, out)
             _search(task, pool, log, next_points, len(grid) or plan.trials)

@@ -1,17 +1,17 @@
 """`aicon-gaze study`: the variants of one of the paper's experiments, in one report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from aicon_gaze.batch.playback import jobs_for
 from aicon_gaze.batch.workers import workers
+from aicon_gaze.cli.commands.recordings import Recordings
 from aicon_gaze.cli.console import say
 from aicon_gaze.cli.experiment import cue_cache, ensure_run
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.plugins import split_names
 from aicon_gaze.graph.lockstep import Options
 from aicon_gaze.graph.parameters import load_parameters
-from aicon_gaze.io.clips import Clip
 from aicon_gaze.io.evaluation_files import REPORT, check_out, write_evaluation
 from aicon_gaze.io.scanpath_tables import human_foveations, read_scanpaths
 
@@ -25,33 +25,25 @@ STUDIES = {
 }
 
 
-def study(
-    names: str,
-    clips: Sequence[Clip],
-    options: Options,
-    overrides: Mapping[str, str],
-    *,
-    out: Path,
-    human: Path | None,
-    masks: Path | None,
-    cache: Path | None,
-    scheduler: str | None,
-    overwrite: bool,
-) -> None:
+def study(names: str, on: Recordings, options: Options, human: Path | None) -> None:
+    clips, out, masks = on.clips(), on.out, on.masks
     chosen = _chosen(names)
-    variants = {v: load_parameters(v, overrides) for group in chosen.values() for v in group}
+    variants = {v: load_parameters(v, on.overrides()) for group in chosen.values() for v in group}
     lacking = [
         name for name, parameters in variants.items() if parameters.true_objects and not masks
     ]
     notes = [f"Left out, as they need --masks: {', '.join(lacking)}."] * bool(lacking)
     runs = [name for name in variants if name not in lacking]
-    check_out(out, overwrite)
+    check_out(out, on.overwrite)
     if human:
         human_foveations(human, [clip.name for clip in clips])
-    with cue_cache(cache, out) as cues, workers(scheduler, options.threads, len(clips)) as pool:
+    with (
+        cue_cache(on.cache, out) as cues,
+        workers(on.scheduler, options.threads, len(clips)) as pool,
+    ):
         for name in runs:
             ensure_run(
-                jobs_for(clips, variants[name], options, cues), out / name, name, pool, overwrite
+                jobs_for(clips, variants[name], options, cues), out / name, name, pool, on.overwrite
             )
     loaded = read_scanpaths([out / name for name in runs], human, masks=masks)
     written = write_evaluation(

@@ -13,24 +13,19 @@ from aicon_gaze.core.clock import PAPER_STEP_S, nanoseconds, seconds
 from aicon_gaze.core.labels import ID_COUNT
 from aicon_gaze.core.signals import Evidence, Flow, Gaze, GazeState, Map, Saccade, Saccades
 from aicon_gaze.decision.anticipation import Anticipation
-from aicon_gaze.decision.candidates import Candidates, joined, visible_candidates
+from aicon_gaze.decision.beyond_view import BeyondView
+from aicon_gaze.decision.candidates import Candidates, visible_candidates
 from aicon_gaze.decision.diffusion import Race
 from aicon_gaze.decision.eye import pursue, saccade_duration_s
 from aicon_gaze.decision.gain import GainControl
 from aicon_gaze.decision.habituation import Habituation
-from aicon_gaze.decision.memory import RememberedObjects, UnseenPlaces
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.decision.sensitivity import Outlook
 from aicon_gaze.decision.steering import Steering
 
 _LONGEST_INTERVAL_S = 2.0
 """The rest of a longer gap between two frames passes without decisions."""
-_LONGEST_TURN_S = 2.5
-"""A head that has not brought a target into view by then is paused, or cannot reach it."""
 _SAME_POINT_DEG = 1.0
-_ENOUGH_PERCEIVED = 0.7
-_AFTER_FAILED_TURN_S = 10.0
-"""For this long the eye then keeps to the view."""
 
 
 class GazeSelector:
@@ -57,12 +52,8 @@ class GazeSelector:
         self._habituation = Habituation(
             parameters.habituation, parameters.habituation_onset_s, parameters.habituation_s
         )
-        self._beyond_view: list[RememberedObjects | UnseenPlaces] = (
-            [RememberedObjects(parameters), UnseenPlaces(parameters)] if parameters.memory_s else []
-        )
-        self._awaited: tuple[int, int] | None = None
-        """The target that the head is still turning to, and since when."""
-        self._first_ns = self._next_turn_ns = 0
+        self._beyond_view = BeyondView(parameters)
+        self._first_ns = 0
         self._last_flow: Flow | None = None
         self._ray = np.array([0.0, 0.0, 1.0])
         self._clock_ns = 0
@@ -87,7 +78,9 @@ class GazeSelector:
             self._follow(field)
         flow = self._trail.flow
         now_ns, grid = flow.stamp_ns, flow.grid
-        self._wait_for_head(flow)
+        self._ray = self._beyond_view.settle(self._ray, flow)
+        if self._beyond_view.awaited:  # the race waits for the head
+            self._clock_ns = max(self._clock_ns, now_ns)
         ids = self._objects.update(objects)
         doubt = self._uncertainty.update(uncertainty)
         features = self._saliency.update(saliency)
@@ -100,12 +93,11 @@ class GazeSelector:
             where = grid.pixel(self._ray), seconds(now_ns - self._first_ns), flow.rotation
             outlook = Outlook(self._parameters, grid, ids, doubt, features, *where, *attention)
             self._habituation.update(outlook.foveated_id, self._trail.interval_s)
-            for source in self._beyond_view:
-                source.update(outlook)
+            self._beyond_view.update(outlook)
             outputs = self._decide(outlook, now_ns)
             foveated_id = replace(outlook, gaze_px=grid.pixel(self._ray)).foveated_id
         outputs["gaze"] = Gaze(now_ns, self._ray)
-        in_saccade = self._clock_ns > now_ns or self._awaited is not None
+        in_saccade = self._clock_ns > now_ns or self._beyond_view.awaited is not None
         on_target = self._steering.is_on_target(self._ray)
         outputs["gaze_state"] = GazeState(now_ns, foveated_id, in_saccade, on_target)
         return outputs
@@ -121,37 +113,11 @@ class GazeSelector:
             interval_s = min(seconds(flow.stamp_ns - before.stamp_ns), _LONGEST_INTERVAL_S)
             self._ray = pursue(self._ray, before, flow, interval_s, self._parameters, self._rng)
 
-    def _wait_for_head(self, flow: Flow) -> None:
-        """A gaze beyond the view holds up the race. If no head follows, it returns to the edge."""
-        pixel = flow.grid.pixel(self._ray)
-        if flow.grid.contains(pixel):
-            self._awaited = None
-            return
-        if self._awaited is None and self._beyond_view and flow.stamp_ns >= self._next_turn_ns:
-            self._awaited = 0, flow.stamp_ns  # the head was still on its way to the last target
-        if self._awaited is not None:
-            target, since_ns = self._awaited
-            if seconds(flow.stamp_ns - since_ns) < _LONGEST_TURN_S:
-                self._clock_ns = max(self._clock_ns, flow.stamp_ns)
-                return
-            for source in self._beyond_view:
-                source.give_up(target)
-            self._next_turn_ns = flow.stamp_ns + nanoseconds(_AFTER_FAILED_TURN_S)
-        self._awaited, self._ray = None, flow.grid.ray(flow.grid.clip(pixel))
-
     def _candidates(self, outlook: Outlook, now_ns: int) -> Candidates:
-        candidates = visible_candidates(outlook)
-        if self._beyond_view and self._clock_ns >= self._next_turn_ns:
-            beyond = (source.candidates(outlook) for source in self._beyond_view)
-            free = (replace(group, drift=group.drift * outlook.freedom) for group in beyond)
-            candidates = joined([candidates, *free])
+        candidates = self._beyond_view.join(visible_candidates(outlook), outlook, self._clock_ns)
         candidates = self._habituation.apply(candidates, outlook.freedom)
         candidates = self._gain.apply(candidates, max(seconds(now_ns - self._clock_ns), 0))
-        if not self._beyond_view:
-            return candidates
-        # The head should not turn on before it has taken in what the last turn revealed.
-        pace = min(outlook.perceived_share / _ENOUGH_PERCEIVED, 1) ** 2
-        return replace(candidates, drift=candidates.drift * pace)
+        return self._beyond_view.slow_down(candidates, outlook)
 
     def _decide(self, outlook: Outlook, now_ns: int) -> dict[str, object]:
         """Race up to the present. No evidence accumulates during a saccade (ν in Eq. 8)."""
@@ -159,7 +125,7 @@ class GazeSelector:
         candidates = self._candidates(outlook, now_ns)
         saccades = self._obey(outlook, now_ns)
         self._clock_ns = max(self._clock_ns, min(self._steering.held_until_ns, now_ns))
-        while self._clock_ns < now_ns and self._awaited is None:
+        while self._clock_ns < now_ns and self._beyond_view.awaited is None:
             steps = seconds(now_ns - self._clock_ns) / PAPER_STEP_S
             crossing = self._race.advance(candidates.ids, candidates.drift, steps)
             if crossing is None:
@@ -189,7 +155,7 @@ class GazeSelector:
         if ray is None or self._clock_ns > now_ns:
             return []
         self._steering.point = None
-        if not (self._beyond_view and now_ns >= self._next_turn_ns):
+        if not self._beyond_view.may_turn(now_ns):
             ray = grid.ray(grid.clip(grid.pixel(ray)))
         if angle_deg(ray, self._ray) < _SAME_POINT_DEG:
             return []
@@ -207,7 +173,7 @@ class GazeSelector:
         object_id = target if target < ID_COUNT else 0
         saccade = Saccade(self._clock_ns, duration_ns, origin, self._ray, amplitude_deg, object_id)
         if not outlook.grid.contains(outlook.grid.pixel(self._ray)):
-            self._awaited = target, self._clock_ns
+            self._beyond_view.awaited = target, self._clock_ns
         self._clock_ns += duration_ns
         return saccade
 

@@ -57,14 +57,13 @@ def _preset_values(preset: str | Path, bases_left: int) -> dict[str, Any]:
     return _preset_values(beside if beside.is_file() else base, bases_left - 1) | values
 
 
-def parse_assignments(assignments: list[str], **options: object) -> dict[str, str]:
-    """Split each KEY=VALUE, and add the `options` that were given."""
+def parse_assignments(assignments: list[str]) -> dict[str, str]:
+    """Split each KEY=VALUE."""
     for assignment in assignments:
         if "=" not in assignment:
             raise GazeError(f"the setting {assignment!r} must have the form KEY=VALUE")
     pairs = (assignment.split("=", 1) for assignment in assignments)
-    given = {name: str(value) for name, value in options.items() if value}
-    return {key.strip().lower(): value.strip() for key, value in pairs} | given
+    return {key.strip().lower(): value.strip() for key, value in pairs}
 
 
 def parameter_table() -> str:

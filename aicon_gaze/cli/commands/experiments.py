@@ -6,59 +6,31 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aicon_gaze.cli.commands import options as o
+from aicon_gaze.cli.commands.groups import with_groups
+from aicon_gaze.cli.commands.recordings import Observers, Recordings
 
-Out = Annotated[Path, Option(metavar="DIR", help="The folder for the runs and the report.")]
 _HUMAN = Option(metavar="TABLE", help="The humans' fixations.")
 
 
+@with_groups
 def study(
     names: Annotated[
         str, Argument(metavar="STUDY", help="uncertainty, cues, extensions (with commas) or all.")
     ],
-    inputs: o.Inputs,
-    out: Out,
+    on: Recordings,
     human: Annotated[Path | None, _HUMAN] = None,
-    observers: o.Observers = 5,
-    seed: o.Seed = 0,
-    assignments: o.Assignments = None,
-    px_per_deg: o.PxPerDeg = None,
-    fov_deg: o.FovDeg = None,
-    duration: o.Duration = None,
-    fps: o.Fps = None,
-    masks: o.Masks = None,
-    cues: o.Cues = None,
-    cache: o.Cache = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    device: o.Device = None,
-    overwrite: o.Overwrite = False,
+    observers: Observers = 5,
 ) -> None:
     """Run the variants of one of the paper's experiments, into one report."""
     from aicon_gaze.cli.study import study
-    from aicon_gaze.graph.lockstep import Options
-    from aicon_gaze.graph.parameters import parse_assignments
-    from aicon_gaze.graph.threads import cores
-    from aicon_gaze.io.clips import list_clips, with_folders
-    from aicon_gaze.io.frames import Viewing
 
-    study(
-        names,
-        with_folders(list_clips(inputs, Viewing(fps, px_per_deg, fov_deg, duration)), cues, masks),
-        Options(observers, seed, cores(threads)),
-        parse_assignments(assignments or [], device=device),
-        out=out,
-        human=human,
-        masks=masks,
-        cache=cache,
-        scheduler=scheduler,
-        overwrite=overwrite,
-    )
+    study(names, on, on.options(observers), human)
 
 
+@with_groups
 def fit(
-    inputs: o.Inputs,
+    on: Recordings,
     human: Annotated[Path, _HUMAN],
-    out: Out,
     free: Annotated[
         list[str] | None,
         Option(
@@ -81,38 +53,13 @@ def fit(
         str | None, Option(metavar="CLIP,...|none", help="Clips to report on; else every third.")
     ] = None,
     preset: o.Preset = "default",
-    assignments: o.Assignments = None,
-    observers: o.Observers = 4,
-    seed: o.Seed = 0,
-    px_per_deg: o.PxPerDeg = None,
-    fov_deg: o.FovDeg = None,
-    duration: o.Duration = None,
-    fps: o.Fps = None,
-    masks: o.Masks = None,
-    cues: o.Cues = None,
-    cache: o.Cache = None,
-    threads: o.Threads = None,
-    scheduler: o.Scheduler = None,
-    device: o.Device = None,
-    overwrite: o.Overwrite = False,
+    observers: Observers = 4,
 ) -> None:
     """Fit parameters to human fixations and write a preset. Started again, it resumes."""
     from aicon_gaze.batch.fitting import Objective
     from aicon_gaze.cli.fit import Plan, fit
-    from aicon_gaze.graph.lockstep import Options
-    from aicon_gaze.graph.parameters import load_parameters, parse_assignments
-    from aicon_gaze.graph.threads import cores
-    from aicon_gaze.io.clips import list_clips, with_folders
-    from aicon_gaze.io.frames import Viewing
+    from aicon_gaze.graph.parameters import load_parameters
 
-    parameters = load_parameters(preset, parse_assignments(assignments or [], device=device))
-    fit(
-        with_folders(list_clips(inputs, Viewing(fps, px_per_deg, fov_deg, duration)), cues, masks),
-        Plan(preset, parameters, free or [], grid, trials, Objective(agreement, turns), held_out),
-        Options(observers, seed, cores(threads)),
-        human=human,
-        out=out,
-        cache=cache,
-        scheduler=scheduler,
-        overwrite=overwrite,
-    )
+    parameters = load_parameters(preset, on.overrides())
+    plan = Plan(preset, parameters, free or [], grid, trials, Objective(agreement, turns), held_out)
+    fit(plan, on, on.options(observers), human)

@@ -1,9 +1,11 @@
 """`sim`, `robot` and `replay`."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Argument, Option
 
+from aicon_gaze.cli.commands.groups import with_groups
 from aicon_gaze.cli.commands.options import (
     Assignments,
     BagHead,
@@ -34,7 +36,30 @@ RecordMaps = Annotated[bool, Option("--record-maps", help="Record that bag with 
 Namespace = Annotated[str | None, Option(help="The nodes' namespace; aicon_gaze by default.")]
 
 
+@dataclass(frozen=True)
+class Live:
+    duration: LiveDuration = None
+    fov_deg: FovDeg = None
+    out: LiveOut = None
+    render: LiveRender = True
+    view: View = False
+    rrd: Rrd = None
+    rviz: Rviz = False
+    overlay_hz: OverlayHz = None
+    save_maps: SaveMaps = False
+    record: Record = False
+    record_maps: RecordMaps = False
+    overwrite: Overwrite = False
+    preset: LivePreset = None
+    assignments: Assignments = None
+    find: Find = None
+    seed: Seed = 0
+    namespace: Namespace = None
+
+
+@with_groups
 def sim(
+    live: Live,
     video: Annotated[
         str | None, Option(metavar="FILE", help="Play this in a loop, instead of a head's view.")
     ] = None,
@@ -42,91 +67,44 @@ def sim(
         str | None, Option(metavar="FILE", help="An equirectangular image or video to look at.")
     ] = None,
     head: Head = None,
-    duration: LiveDuration = None,
-    fov_deg: FovDeg = None,
-    out: LiveOut = None,
-    render: LiveRender = True,
-    view: View = False,
-    rrd: Rrd = None,
-    rviz: Rviz = False,
-    overlay_hz: OverlayHz = None,
-    save_maps: SaveMaps = False,
-    record: Record = False,
-    record_maps: RecordMaps = False,
-    overwrite: Overwrite = False,
-    preset: LivePreset = None,
-    assignments: Assignments = None,
-    find: Find = None,
-    seed: Seed = 0,
-    namespace: Namespace = None,
 ) -> None:
     """Run the ROS 2 nodes with a simulated head or on a video, on this machine only.
 
     Without --out, the first minute is saved in a new folder under out/.
     """
-    _live("sim", locals())
+    _live("sim", **locals())
 
 
+@with_groups
 def robot(
+    live: Live,
     head: Head = None,
     image_topic: Annotated[
         str | None, Option(metavar="NAME", help="The camera's images, if not the profile's.")
     ] = None,
     use_sim_time: Annotated[bool, Option("--use-sim-time", help="Follow /clock.")] = False,
-    duration: LiveDuration = None,
-    fov_deg: FovDeg = None,
-    out: LiveOut = None,
-    render: LiveRender = True,
-    view: View = False,
-    rrd: Rrd = None,
-    rviz: Rviz = False,
-    overlay_hz: OverlayHz = None,
-    save_maps: SaveMaps = False,
-    record: Record = False,
-    record_maps: RecordMaps = False,
-    overwrite: Overwrite = False,
-    preset: LivePreset = None,
-    assignments: Assignments = None,
-    find: Find = None,
-    seed: Seed = 0,
-    namespace: Namespace = None,
 ) -> None:
     """Run the ROS 2 nodes on a real camera. With --head, they move that head."""
-    _live("robot", locals())
+    _live("robot", **locals())
 
 
+@with_groups
 def replay(
+    live: Live,
     bag: Annotated[str | None, Argument(help="A bag's folder or file; else the demo bag.")] = None,
     topic: Topic = None,
     head: BagHead = None,
     rate: Annotated[float | None, Option(help="The speed of playback; 1 by default.")] = None,
     loop: Annotated[bool, Option("--loop", help="Start again at the end.")] = False,
-    duration: LiveDuration = None,
-    fov_deg: FovDeg = None,
-    out: LiveOut = None,
-    render: LiveRender = True,
-    view: View = False,
-    rrd: Rrd = None,
-    rviz: Rviz = False,
-    overlay_hz: OverlayHz = None,
-    save_maps: SaveMaps = False,
-    record: Record = False,
-    record_maps: RecordMaps = False,
-    overwrite: Overwrite = False,
-    preset: LivePreset = None,
-    assignments: Assignments = None,
-    find: Find = None,
-    seed: Seed = 0,
-    namespace: Namespace = None,
 ) -> None:
     """Play a bag through the ROS 2 nodes, on this machine only. No head is commanded.
 
     Without --out, the first minute is saved in a new folder under out/.
     """
-    _live("replay", locals())
+    _live("replay", **locals())
 
 
-def _live(job: str, options: dict[str, object]) -> None:
+def _live(job: str, live: Live, **own: object) -> None:
     from aicon_gaze.cli.live import run_live
 
-    run_live(job, options)
+    run_live(job, own | vars(live))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 Preset = Annotated[str, Option(metavar="NAME|FILE", help="default, paper or a YAML file.")]
 Assignments = Annotated[
@@ -26,31 +26,5 @@ BagHead = Annotated[
     ),
 ]
 
-Threads = Annotated[int | None, Option(help="Cores to use; all by default.")]
-PxPerDeg = Annotated[float | None, Option(help="Input pixels in one degree.")]
-Duration = Annotated[
-    float | None, Option(help="Seconds of each clip to watch; 3 for a still image.")
-]
-Fps = Annotated[float | None, Option(help="The frame rate, in place of a video's own.")]
-Observers = Annotated[int, Option(help="Scanpaths to simulate on each clip.")]
-Inputs = Annotated[
-    list[Path],
-    Argument(
-        metavar="INPUT...",
-        help="Videos, folders of frames, still images, bags or a clips.csv.",
-        readable=False,
-    ),
-]
-Masks = Annotated[Path | None, Option(metavar="DIR", help="True masks: CLIP/*.png, one a frame.")]
-Cues = Annotated[
-    Path | None, Option(metavar="DIR", help="Precomputed cues: CLIP/{flow,saliency,labels}/.")
-]
-Cache = Annotated[Path | None, Option(metavar="DIR", help="Keep the clips' cues there, for reuse.")]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="A Dask scheduler, in place of this machine.")
-]
-Device = Annotated[
-    str | None, Option(metavar="cpu|cuda", help="Where SAM runs; cuda where there is one.")
-]
 View = Annotated[bool, Option("--view", help="Show the drawing and time series in Rerun.")]
 Find = Annotated[Path | None, Option(metavar="IMAGE", help="A picture of a thing to search for.")]

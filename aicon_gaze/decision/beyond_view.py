@@ -1,0 +1,65 @@
+"""Saccades to what is out of view: who may win one, and waiting for the head to follow."""
+
+from dataclasses import replace
+
+from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.clock import nanoseconds, seconds
+from aicon_gaze.core.signals import Flow
+from aicon_gaze.decision.candidates import Candidates, joined
+from aicon_gaze.decision.memory import RememberedObjects, UnseenPlaces
+from aicon_gaze.decision.parameters import DecisionParameters
+from aicon_gaze.decision.sensitivity import Outlook
+
+_LONGEST_TURN_S = 2.5
+"""A head that has not brought a target into view by then is paused, or cannot reach it."""
+_AFTER_FAILED_TURN_S = 10.0
+"""For this long the eye then keeps to the view."""
+_ENOUGH_PERCEIVED = 0.7
+
+
+class BeyondView:
+    def __init__(self, parameters: DecisionParameters) -> None:
+        self._sources: list[RememberedObjects | UnseenPlaces] = (
+            [RememberedObjects(parameters), UnseenPlaces(parameters)] if parameters.memory_s else []
+        )
+        self._next_turn_ns = 0
+        self.awaited: tuple[int, int] | None = None
+        """The target that the head is still turning to, and since when."""
+
+    def may_turn(self, now_ns: int) -> bool:
+        return bool(self._sources) and now_ns >= self._next_turn_ns
+
+    def update(self, outlook: Outlook) -> None:
+        for source in self._sources:
+            source.update(outlook)
+
+    def join(self, visible: Candidates, outlook: Outlook, now_ns: int) -> Candidates:
+        if not self.may_turn(now_ns):
+            return visible
+        groups = (source.candidates(outlook) for source in self._sources)
+        return joined([visible, *(replace(g, drift=g.drift * outlook.freedom) for g in groups)])
+
+    def slow_down(self, candidates: Candidates, outlook: Outlook) -> Candidates:
+        """The head should not turn on before it has taken in what the last turn revealed."""
+        if not self._sources:
+            return candidates
+        pace = min(outlook.perceived_share / _ENOUGH_PERCEIVED, 1) ** 2
+        return replace(candidates, drift=candidates.drift * pace)
+
+    def settle(self, ray: Array, flow: Flow) -> Array:
+        """A gaze beyond the view is awaited. If no head follows, it returns to the edge."""
+        pixel = flow.grid.pixel(ray)
+        if flow.grid.contains(pixel):
+            self.awaited = None
+            return ray
+        if self.awaited is None and self.may_turn(flow.stamp_ns):
+            self.awaited = 0, flow.stamp_ns  # the head was still on its way to the last target
+        if self.awaited is not None:
+            target, since_ns = self.awaited
+            if seconds(flow.stamp_ns - since_ns) < _LONGEST_TURN_S:
+                return ray
+            for source in self._sources:
+                source.give_up(target)
+            self._next_turn_ns = flow.stamp_ns + nanoseconds(_AFTER_FAILED_TURN_S)
+        self.awaited = None
+        return flow.grid.ray(flow.grid.clip(pixel))
