@@ -49,3 +49,13 @@ def test_an_absent_object_cannot_win_and_a_crossing_resets_all():
     assert race.advance(np.array([7]), np.array([3.9]), 1) is None
     assert race.advance(np.array([8]), np.array([1.0]), 10).steps == pytest.approx(4)
     assert not race.evidence(np.array([7, 8])).any()
+
+
+def test_a_varying_pace_makes_a_steady_race_log_normal():
+    race, times = Race(4, 0, np.random.default_rng(0), pace_spread=0.5), []
+    while len(times) < 500:
+        steps = 0
+        while not (crossing := race.advance(np.array([1]), np.array([0.5]), 1)):
+            steps += 1
+        times.append(steps + crossing.steps)
+    assert stats.kstest(np.log(times), stats.norm(np.log(8), 0.5).cdf).pvalue > 0.01

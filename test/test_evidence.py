@@ -1,5 +1,7 @@
 """Drift rates and landing points against Eqs. 5-7 and 10, written plainly."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers import random_segments
@@ -8,8 +10,9 @@ from hypothesis import strategies as st
 from scipy import ndimage, stats
 
 from aicon_gaze.core.camera import Camera
-from aicon_gaze.decision.candidates import visible_candidates
+from aicon_gaze.decision.candidates import Candidates, visible_candidates
 from aicon_gaze.decision.eye import saccade_duration_s
+from aicon_gaze.decision.gain import GainControl
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.decision.sensitivity import Outlook
 
@@ -23,7 +26,7 @@ def scene(seed, **settings):
     gaze = rng.integers((20, 12)).astype(float)
     grid = Camera.describe(SHAPE[::-1], px_per_deg=0.8)
     return Outlook(
-        DecisionParameters(sensitivity_sigma=7, **settings),
+        DecisionParameters(**{"sensitivity_sigma": 7, "blind_deg": 0, **settings}),
         grid,
         objects,
         uncertainty,
@@ -38,6 +41,27 @@ def plain_attraction(outlook, deg_per_px):
     sensitivity[outlook.objects == outlook.objects[int(gy), int(gx)]] = 1
     f_min = outlook.parameters.f_min
     return sensitivity * (f_min + (1 - f_min) * outlook.saliency)
+
+
+@given(st.integers(0, 2**32), st.floats(-np.pi, np.pi), st.floats(0.2, 3))
+def test_momentum_and_the_dip_at_the_gaze(seed, heading, blind_deg):
+    shape = {"momentum_ahead": 2.5, "momentum_elsewhere": 0.85, "momentum_width_deg": 35}
+    outlook = replace(scene(seed, blind_deg=blind_deg, **shape), heading=heading)
+    down, right = np.indices(SHAPE) - outlook.gaze_px[::-1, None, None]
+    off_deg = np.abs(np.angle((right + 1j * down) * np.exp(-1j * heading), deg=True))
+    dip = 1 - np.exp(-(down**2 + right**2) / (2 * (0.8 * blind_deg) ** 2))
+    factor = (0.85 + 1.65 * np.maximum(0, 1 - off_deg / 35)) * dip
+    assert outlook.sensitivity == pytest.approx(scene(seed).sensitivity * factor, abs=0.04)
+
+
+def test_gain_control_evens_out_a_scenes_strength_but_lets_a_rise_through():
+    def strongest(gain, drift):
+        return gain.apply(Candidates(np.arange(2), np.array(drift), None), 1 / 30).drift.max()
+
+    gain = GainControl(strength=1, adaptation_s=0.1)
+    assert strongest(gain, [0.01, 0.002]) == pytest.approx(1)
+    assert strongest(gain, [0.01, 0.1]) == pytest.approx(10 ** np.exp(-1 / 3))
+    assert [strongest(gain, [0.01, 0.1]) for _ in range(30)][-1] == pytest.approx(1, abs=0.01)
 
 
 @given(st.integers(0, 2**32), st.floats(0, 1), st.floats(0, 1), st.sampled_from([0, 21.465]))

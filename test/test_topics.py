@@ -30,7 +30,7 @@ def assert_same(value, expected):
     elif isinstance(expected, tuple):
         for pair in zip(value, expected, strict=True):
             assert_same(*pair)
-    elif isinstance(expected, int):
+    elif isinstance(expected, int | None):
         assert value == expected
     else:
         np.testing.assert_allclose(value, expected, atol=1e-5)

@@ -1,6 +1,5 @@
 """A whole clip's scanpaths as data frames."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -26,5 +25,7 @@ def tabulate(steps: Iterable[Sequence[Mapping[str, Any]]], observers: int) -> Re
         for (number, scanpath), signals in zip(scanpaths.items(), step, strict=True):
             gaze.append((number, *scanpath.add(camera, signals)))
     rows = [(number, *row) for number, path in scanpaths.items() for row in path.finish()]
-    foveations = pd.DataFrame(rows, columns=["observer", *FoveationRow._fields]).fillna(math.nan)
+    foveations = pd.DataFrame(rows, columns=["observer", *FoveationRow._fields])
+    # A column of None alone is not yet one of numbers.
+    foveations = foveations.astype(dict.fromkeys(FoveationRow._field_defaults, float))
     return Result(foveations, pd.DataFrame(gaze, columns=["observer", *GazeRow._fields]))

@@ -76,20 +76,25 @@ def semantic_segments(
     labels = np.zeros(grid[::-1], np.uint16)
     found.sort(key=lambda entry: -np.count_nonzero(entry[0]))  # small things lie on large ones
     if parameters.whole_objects:
-        found = [entry for i, entry in enumerate(found) if not _is_part(entry[0], found[:i])]
+        masks = [mask for mask, _ in found]
+        is_part = [
+            any(_is_part(mask, whole) for whole in masks[:i]) for i, mask in enumerate(masks)
+        ]
+        found = [entry for entry, left_out in zip(found, is_part, strict=True) if not left_out]
     for label, (_, logits) in enumerate(found, start=1):
         labels[to_mask(logits, grid)] = label
     return labels
 
 
-def _is_part(mask: Array, larger: list[tuple[Array, Array]]) -> bool:
+def _is_part(mask: Array, whole: Array) -> bool:
     """What lies on a wall or a floor is no part of it: those are large, or cut by the frame."""
-    return any(
-        np.count_nonzero(mask & whole) > _PART_INSIDE * np.count_nonzero(mask)
-        and whole.mean() < _LARGEST_THING
-        and np.concatenate([*whole[[0, -1]], *whole.T[[0, -1]]]).mean() < _MOST_OF_RIM
-        for whole, _ in larger
-    )
+    rim = np.concatenate([*whole[[0, -1]], *whole.T[[0, -1]]])
+    if whole.mean() >= _LARGEST_THING or rim.mean() >= _MOST_OF_RIM or not (mask & whole).any():
+        return False
+    # A large reading can take in look-alikes, and none of them is a part of the others.
+    pieces = cv2.connectedComponents(whole.view(np.uint8))[1]
+    piece = pieces == np.bincount(pieces[mask & whole]).argmax()
+    return piece[mask].mean() > _PART_INSIDE and _iou(mask, piece) < _SAME_OBJECT_IOU
 
 
 def _widest_gaps(untried: Array, count: int) -> Array:
