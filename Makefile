@@ -12,6 +12,7 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	touch .venv/COLCON_IGNORE
 	$(BIN)/pip install --quiet '$(TORCH)' --editable '.[ros,sam,view,dev]'
+	$(BIN)/python -m compileall -q aicon_gaze
 	touch $@
 
 sim: install

@@ -1,5 +1,6 @@
 """One executable for each node: `ddm_node`, or `python -m aicon_gaze.ros.executables ddm`."""
 
+import gc
 import os
 import signal
 import sys
@@ -41,6 +42,7 @@ def main(name: str) -> None:
     if name == "rviz":
         os.nice(_NICENESS[name])
         become_rviz(sys.argv[1:])
+    gc.disable()  # while imports make millions of objects that all stay
     import rclpy
     from rclpy.signals import SignalHandlerOptions
 
@@ -52,6 +54,8 @@ def main(name: str) -> None:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = node_class(name)
+        gc.freeze()  # or each full collection would go through them, and hold up a frame
+        gc.enable()
         os.nice(_NICENESS.get(name, 0))
         try:
             spin(node, _stop_condition())
