@@ -32,7 +32,7 @@ MEMORY_EVERY_S = 30
 class Observation:
     def __init__(self):
         self.began_s = time.time()
-        self.megabytes = []
+        self.megabytes, self.own_megabytes = [], []
         self._times = defaultdict(list)
 
     def add(self, name, serialised):
@@ -75,9 +75,11 @@ def observe(*arguments):
             executor.spin_once(timeout_sec=0.1)
             if time.time() - seen.began_s > MEMORY_EVERY_S * (len(seen.megabytes) + 1):
                 with suppress(psutil.NoSuchProcess):
+                    held = [p.memory_full_info() for p in (process, *process.children())]
                     # The proportional size counts a shared library once, not in every process.
-                    family = [process, *process.children()]
-                    seen.megabytes.append(sum(p.memory_full_info().pss for p in family) / 1e6)
+                    seen.megabytes.append(sum(memory.pss for memory in held) / 1e6)
+                    # Without files, whose share depends on what else the machine runs.
+                    seen.own_megabytes.append(sum(m.rss - m.shared for m in held) / 1e6)
     node.destroy_node()
     rclpy.shutdown(context=context)
     return seen

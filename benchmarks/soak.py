@@ -32,6 +32,7 @@ def live(minutes, out, *options):
     latencies = np.array_split(1000 * (arrivals_s - stamps_s), PARTS)
     return {
         "MB": [part[-1] for part in np.array_split(seen.megabytes[:-1], PARTS)],
+        "MB without files": [p[-1] for p in np.array_split(seen.own_megabytes[:-1], PARTS)],
         "latency, median ms": map(np.median, latencies),
         "latency, 99% ms": [np.percentile(part, 99) for part in latencies],
     }

@@ -15,6 +15,7 @@ _LONGEST_TURN_S = 2.5
 _AFTER_FAILED_TURN_S = 10.0
 """For this long the eye then keeps to the view."""
 _ENOUGH_PERCEIVED = 0.7
+_SEARCH_HASTE = 10
 
 
 class BeyondView:
@@ -33,11 +34,17 @@ class BeyondView:
         for source in self._sources:
             source.update(outlook)
 
-    def join(self, visible: Candidates, outlook: Outlook, now_ns: int) -> Candidates:
+    def join(
+        self, visible: Candidates, outlook: Outlook, now_ns: int, is_searching: bool
+    ) -> Candidates:
         if not self.may_turn(now_ns):
             return visible
-        groups = (source.candidates(outlook) for source in self._sources)
-        return joined([visible, *(replace(g, drift=g.drift * outlook.freedom) for g in groups)])
+        known, unseen = (source.candidates(outlook) for source in self._sources)
+        # A target that is not in view is where the head has not looked yet.
+        haste = 1 + _SEARCH_HASTE * outlook.freedom * is_searching
+        known = replace(known, drift=known.drift * outlook.freedom)
+        unseen = replace(unseen, drift=unseen.drift * outlook.freedom * haste)
+        return joined([visible, known, unseen])
 
     def slow_down(self, candidates: Candidates, outlook: Outlook) -> Candidates:
         """The head should not turn on before it has taken in what the last turn revealed."""

@@ -114,7 +114,8 @@ class GazeSelector:
             self._ray = pursue(self._ray, before, flow, interval_s, self._parameters, self._rng)
 
     def _candidates(self, outlook: Outlook, now_ns: int) -> Candidates:
-        candidates = self._beyond_view.join(visible_candidates(outlook), outlook, self._clock_ns)
+        visible, is_searching = visible_candidates(outlook), self._steering.is_searching
+        candidates = self._beyond_view.join(visible, outlook, self._clock_ns, is_searching)
         candidates = self._habituation.apply(candidates, outlook.freedom)
         candidates = self._gain.apply(candidates, max(seconds(now_ns - self._clock_ns), 0))
         return self._beyond_view.slow_down(candidates, outlook)

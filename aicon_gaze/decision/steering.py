@@ -38,6 +38,10 @@ class Steering:
         elif now_ns > self.held_until_ns:
             self.point = None
 
+    @property
+    def is_searching(self) -> bool:
+        return self._alike is not None
+
     def is_on_target(self, ray: Array) -> bool | None:
         """None without a search."""
         if self._alike is None:
