@@ -1,6 +1,7 @@
 """The recursive filter: flow and four cues in, objects and their uncertainty out."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -141,7 +142,7 @@ class SegmentationFilter:
         """The cues that apply to this frame, with their labels raised to make room for unknown."""
         present = {}
         for cue, carried in self._cues.items():
-            labels = carried.update([Map(m.stamp_ns, m.values + _NO_SEGMENT) for m in arrived[cue]])
+            labels = carried.update(list(map(_raised, arrived[cue])))
             looked_away = self._saccade_ns is not None and carried.measured_ns < self._saccade_ns
             if labels is not None and not (cue == "foveated" and looked_away):
                 present[cue] = labels
@@ -154,6 +155,15 @@ class SegmentationFilter:
             taken[:, self._to_found.pop(cue)] = True
         taken[_NO_SEGMENT] = False
         return Measurement(labels, taken, self._parameters.importance(cue) * steps)
+
+
+_raised_cues: WeakKeyDictionary[Map, Map] = WeakKeyDictionary()
+
+
+def _raised(cue: Map) -> Map:
+    """The same array for every observer, so that they share its carrying."""
+    known = _raised_cues.get(cue)
+    return known or _raised_cues.setdefault(cue, Map(cue.stamp_ns, cue.values + _NO_SEGMENT))
 
 
 @kernel

@@ -60,7 +60,8 @@ class Trail:
         values = late.values
         for stamp_ns, sources in self._steps:
             if stamp_ns > late.stamp_ns:
-                values = warp(values, sources, fill)
+                is_newest = stamp_ns == self.flow.stamp_ns
+                values = self.flow.move(values, fill) if is_newest else warp(values, sources, fill)
         return values
 
     def carry_back(self, values: Array, stamp_ns: int, fill: float) -> Array:

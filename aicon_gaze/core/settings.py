@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -43,9 +44,14 @@ def setting(default: Any, description: str, unit: str = "", **limits: Any) -> An
     return Field(default, description=description, json_schema_extra={"unit": unit}, **limits)
 
 
+@cache
+def _schemas(kind: type[Settings]) -> dict[str, Any]:
+    return kind.model_json_schema()["properties"]
+
+
 def describe(kind: type[Settings], name: str) -> tuple[str, str, str]:
     """A parameter's description, unit and allowed values."""
-    schema = kind.model_json_schema()["properties"][name]
+    schema = _schemas(kind)[name]
     signs = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
     allowed = [f"{sign} {schema[key]:g}" for key, sign in signs.items() if key in schema]
     return schema["description"], schema["unit"], ", ".join(map(str, schema.get("enum", allowed)))

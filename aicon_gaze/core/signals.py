@@ -14,7 +14,7 @@ import numpy as np
 
 from aicon_gaze.core.arrays import Array, size_of
 from aicon_gaze.core.camera import Camera
-from aicon_gaze.core.warp import round_to_sources
+from aicon_gaze.core.warp import round_to_sources, warp
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +63,17 @@ class Flow:
     def continued_sources(self) -> Array:
         """The same, but all that enters the view continues what lies at the edge."""
         return round_to_sources(self.vectors, self.count, reach=np.inf)
+
+    @cached_property
+    def _moved(self) -> dict[tuple[int, float], tuple[Array, Array]]:
+        return {}
+
+    def move(self, values: Array, fill: float) -> Array:
+        """Warp a map to this frame, once for all observers who carry that very array."""
+        key = id(values), fill
+        # The entry holds on to `values`, so that no other array can get its id.
+        known = self._moved.get(key)
+        return (known or self._moved.setdefault(key, (values, warp(values, self.sources, fill))))[1]
 
     def follows(self, earlier: Flow) -> bool:
         """Whether state built up to `earlier` still applies: time went on, in the same view."""

@@ -1,9 +1,11 @@
 """The foveated cue, prompted at the gaze, and the mask of the likely next target."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
+from aicon_gaze.core.arrays import Array, Size
 from aicon_gaze.core.carry import Carried, Trail
 from aicon_gaze.core.signals import Embedding, Gaze, Map, Saccades
 from aicon_gaze.core.warp import UNSEEN, warp
@@ -42,12 +44,11 @@ class PromptedSegmentation:
         if next_target:
             self._points["anticipated"] = next_target[-1]
         flow = self._trail.flow
-        width, height = size = self._upright.size(flow.grid.size)
+        size = self._upright.size(flow.grid.size)
         arrived = []
         if key := self._prompter.new_key(embedding, view):
             self._key = key
-            cells = np.arange(flow.sources.size, dtype=np.int32).reshape(height, width)
-            arrived.append(Map(key.stamp_ns, self._upright.undo(cells)))
+            arrived.append(Map(key.stamp_ns, _upright_cells(size, self._upright)))
         key_cells = self._key_cells.update(arrived)
         if key_cells is None or self._key is None:
             return {}
@@ -60,7 +61,7 @@ class PromptedSegmentation:
             cell = self._trail.carry_cell(point.stamp_ns, flow.grid.cell(pixel))
             if flow.grid.contains(pixel) and key_cells[cell] != UNSEEN:
                 self._prompted_for[name] = occasion
-                mask = self._prompter.mask(self._key, divmod(key_cells[cell], width), size)
+                mask = self._prompter.mask(self._key, divmod(key_cells[cell], size[0]), size)
                 masks[name] = Map(flow.stamp_ns, warp(mask.astype(np.uint16), key_cells))
         return masks
 
@@ -71,3 +72,8 @@ class PromptedSegmentation:
             and self._trail.reaches(point.stamp_ns)
             and (self._saccade_ns is None or point.stamp_ns >= self._saccade_ns)
         )
+
+
+@lru_cache(maxsize=4)
+def _upright_cells(size: Size, upright: Upright) -> Array:
+    return upright.undo(np.arange(size[0] * size[1], dtype=np.int32).reshape(size[::-1]))

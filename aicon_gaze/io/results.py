@@ -11,10 +11,9 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cv2
-import pandas as pd
 
 from aicon_gaze.analysis.frame_summary import FrameRow, FrameSummary
 from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
@@ -28,6 +27,9 @@ from aicon_gaze.io.tables import as_cell
 from aicon_gaze.io.video import VideoWriter
 from aicon_gaze.viz.overlay import Overlay
 from aicon_gaze.viz.scanpath_picture import draw_scanpaths
+
+if TYPE_CHECKING:  # a live graph needs no pandas, and starts sooner without
+    import pandas as pd
 
 FORMAT_VERSION = 1
 TABLES = {
@@ -246,6 +248,8 @@ class ClipResults:
             self._save_scanpaths(self._still)
 
     def _save_scanpaths(self, pixels: Array) -> None:
+        import pandas as pd
+
         model = [
             pd.DataFrame(scanpath.foveations, columns=FoveationRow._fields)
             for scanpath, _ in self._observers

@@ -1,10 +1,11 @@
 """The drawing that explains each saccade, for videos, the live topic and Rerun alike."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from aicon_gaze.core.arrays import Array, Size
 from aicon_gaze.core.signals import Frame
@@ -25,6 +26,9 @@ from aicon_gaze.viz.present import Present
 from aicon_gaze.viz.race import RaceChart
 from aicon_gaze.viz.scene import Scene, point_of
 from aicon_gaze.viz.tiles import draw_tile
+
+if TYPE_CHECKING:  # a live graph needs no pandas, and starts sooner without
+    import pandas as pd
 
 __all__ = ["PALETTE", "Overlay"]
 _LEGEND_PX = 135

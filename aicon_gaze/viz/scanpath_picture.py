@@ -1,11 +1,13 @@
 """Whole scanpaths on a still image: the model's, and people's beside it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
-import pandas as pd
 
 from aicon_gaze.core.arrays import Array, resize_image, size_of
 from aicon_gaze.viz.pen import (
@@ -20,6 +22,9 @@ from aicon_gaze.viz.pen import (
     stroke,
     write,
 )
+
+if TYPE_CHECKING:  # a live graph needs no pandas, and starts sooner without
+    import pandas as pd
 
 _BOX = 900, 900
 _SMALLEST_PX, _LARGEST_PX = 13, 48

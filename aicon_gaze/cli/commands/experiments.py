@@ -42,7 +42,7 @@ def fit(
     grid: Annotated[
         bool, Option("--grid", help="Try every combination; without --fit, the paper's 400.")
     ] = False,
-    trials: Annotated[int, Option(min=1, max=10_000, help="Of the search.")] = 60,
+    trials: Annotated[int, Option(min=1, max=10_000, help="Of the search.")] = 48,
     agreement: Annotated[
         float, Option(min=0, max=100, help="Weight of gaze agreement beside the mean KS distance.")
     ] = 0,

@@ -23,6 +23,11 @@ class Decoder:
     def __init__(self, model: Layers) -> None:
         self._prompts = model.prompt_encoder
         self._decoder = decoder = model.mask_decoder
+        for (
+            layer
+        ) in decoder.transformer.layers:  # with few tokens, products are faster this way round
+            for linear in (*vars(layer.self_attn).values(), *vars(layer.mlp).values()):
+                linear.weight = linear.weight.T.contiguous().T
         self._enlargers = [
             (conv.weight.permute(2, 3, 1, 0).flatten(0, 2).contiguous(), conv.bias.repeat(4))
             for conv in (decoder.upscale_conv1, decoder.upscale_conv2)
