@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/speed.py DATA [--only stages scaling python run fit start live]
 
-DATA holds the folders hevc and davis2016 (docs/benchmarks.md). Keep the machine otherwise idle.
+DATA holds the folders hevc and davis2016 (docs/results.md). Keep the machine otherwise idle.
 """
 
 import argparse

@@ -49,6 +49,12 @@ def test_the_example_saves_the_crop_in_its_true_colours(environment, tmp_path):
     with listening() as listener, example("foveated_object", tmp_path, environment) as output:
         crops = listener.node.create_publisher(Image, "/aicon_gaze/foveated/image", 1)
         listener.spin_until(crops.get_subscription_count, 60)
-        crops.publish(image_message(header(1, "lens"), red, "rgb8"))
-        listener.spin_until(lambda: "30x20" in output.read_text(), 30)
+
+        def is_saved():  # the reader may learn of the writer later than the writer of it
+            crops.publish(image_message(header(1, "lens"), red, "rgb8"))
+            listener.spin_for(0.5)
+            return "30x20" in output.read_text()
+
+        listener.spin_until(is_saved, 30)
+        listener.spin_for(0.5)
     assert (cv2.imread(str(tmp_path / "foveated.png"))[..., ::-1] == red).all()

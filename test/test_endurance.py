@@ -27,17 +27,24 @@ def taken(throttle, start_s, seconds, bearable_hz, fps=60):
             frames.append(frame)
             throttle.take_gaze()
         if not frame % fps:
-            late_s = 2 if fps / throttle.stride > bearable_hz else 0.5
-            throttle.take_semantic_cue(stamp_ns - round(late_s * 1e9))
+            late_s = 2 if fps / throttle.stride > bearable_hz else 0.3
+            throttle.take_embedding(stamp_ns - round(late_s * 1e9))
     return frames
 
 
 def test_a_slow_machine_drops_frames_evenly_and_takes_them_again_when_it_can():
-    throttle = Throttle()
+    throttle = Throttle(1)
     assert len(taken(throttle, 0, 20, bearable_hz=100)) == 20 * 60
     assert set(np.diff(taken(throttle, 20, 10, bearable_hz=25)[-50:])) == {3}
     assert set(np.diff(taken(throttle, 30, 30, bearable_hz=100)[-50:])) == {1}
     assert set(np.diff(taken(throttle, 60, 60, bearable_hz=1)[-50:])) == {5}
+
+
+def test_frames_are_dropped_for_a_sam_that_gets_no_time_at_all():
+    throttle = Throttle(1)
+    admitted = [throttle.admits(frame * 10**9 // 30, 1) for frame in range(1, 300)]
+    assert all(admitted[:30])
+    assert set(np.diff(np.flatnonzero(admitted)[-20:])) == {2}
 
 
 def test_restarts_stop_where_they_cannot_help_and_never_replace_files():
@@ -69,7 +76,7 @@ def test_objects_are_back_within_a_second_of_bad_frames(kind):
     }[kind]
     pictures = [PICTURE] * 3 + [bad() for _ in range(10)] + [PICTURE] * 15
     frames = as_frames(((i * 66_666_667, p) for i, p in enumerate(pictures)), Viewing(), "test")
-    steps = list(Lockstep(load_parameters(overrides={"sam_size": 192}), Options()).run(frames))
+    steps = list(Lockstep(load_parameters(), Options()).run(frames))
     assert np.isfinite([signals["gaze"].ray for (signals,) in steps]).all()
     objects, truth = steps[-1][0]["objects"].values, discs((192, 320), moving_circles(0))
     for label in (1, 2, 3):

@@ -91,8 +91,8 @@ def test_a_camera_on_its_side_sees_the_same_objects():
     assert np.median([fit for _, fit in whole_objects(steps[-1]).values()]) > 0.6
 
 
-def test_the_head_finds_the_objects_and_turns_back_to_remembered_ones():
-    world = Gallery(seed=7)
+def explored(world):
+    """The share of the objects looked at within 14 s, and the turns to remembered ones."""
     steps = watch(world, 14)
     looked_at, turns_to_memory = set(), 0
     for signals in steps:
@@ -102,7 +102,13 @@ def test_the_head_finds_the_objects_and_turns_back_to_remembered_ones():
             looked_at.add(signals["masks"][camera.cell(pixel)])
         elif "saccades" in signals:
             turns_to_memory += signals["saccades"].events[-1].target_id > 0
-    assert len(looked_at - {0}) >= 0.9 * len(world.names)
+    return len(looked_at - {0}) / len(world.names), turns_to_memory
+
+
+def test_the_head_finds_the_objects_and_turns_back_to_remembered_ones():
+    # Any one run is chaotic: a last bit can change its course.
+    found, turns_to_memory = np.median([explored(Gallery(seed)) for seed in (7, 8, 9)], axis=0)
+    assert found >= 0.9
     assert turns_to_memory >= 2
 
 

@@ -37,7 +37,9 @@ class BoxNode(GazeNode):
         warm_up(box, parameters)
         self._step_ms: deque[float] = deque(maxlen=_SAMPLES)
         self._latency_ms: deque[float] = deque(maxlen=_SAMPLES)
-        self._camera = CameraInput(self) if "frame" in box.reads else None
+        self._camera = (
+            CameraInput(self, parameters.key_frame_interval_s) if "frame" in box.reads else None
+        )
         for signal in box.writes:
             self.offer(signal, sum(signal not in reader.reads_if for reader in readers(signal)))
         for signal in box.needs(parameters):

@@ -34,7 +34,7 @@ _OUT_OF_ORDER_NS = 100_000_000
 class CameraInput:
     """Keeps the newest image, and decodes only that."""
 
-    def __init__(self, node: GazeNode) -> None:
+    def __init__(self, node: GazeNode, key_frame_interval_s: float) -> None:
         self._node = node
         self._settings = node.declare(CameraSettings)
         self._image: Any = None
@@ -43,7 +43,7 @@ class CameraInput:
         self._last_own_ns = self._repeats = 0
         self._heard_s = time.monotonic()
         self._stated: set[str] = set()
-        self._throttle, self._unread = Throttle(), 0
+        self._throttle, self._unread = Throttle(key_frame_interval_s), 0
         self._follow_the_graph()
         node.listen(
             CameraInfo, "camera_info", self._take_info, qos_profile_sensor_data, wakes=False
@@ -63,7 +63,7 @@ class CameraInput:
     def _follow_the_graph(self) -> None:
         node, throttle = self._node, self._throttle
         node.read("gaze", lambda *_: throttle.take_gaze(), wakes=False)
-        node.read("semantic", lambda _, cue: throttle.take_semantic_cue(cue.stamp_ns), wakes=False)
+        node.read("embedding", lambda _, key: throttle.take_embedding(key.stamp_ns), wakes=False)
 
     def _take_info(self, info: CameraInfo) -> None:
         self._info = info

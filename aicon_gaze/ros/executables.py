@@ -29,8 +29,8 @@ _OWN_CLASSES = {
     "video": "video_node.VideoNode",
     "virtual_camera": "virtual_camera_node.VirtualCameraNode",
 }
-_NICENESS = {"encoder": 10, "global_segmentation": 10, "monitor": 10, "recorder": 10, "rviz": 10}
-"""Slow work yields to the gaze loop."""
+_NICENESS = dict.fromkeys(("encoder", "global_segmentation", "monitor", "recorder", "rviz"), 5)
+"""Slow work yields to the gaze loop. With more, it would starve on a busy machine."""
 
 
 def main(name: str) -> None:
