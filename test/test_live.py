@@ -1,14 +1,16 @@
 """The real processes, joined by real topics."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pandas as pd
 import psutil
 import pytest
 from geometry_msgs.msg import PointStamped
-from helpers import COMMAND, QUICK, command, painted_frames, recorded_rows
+from helpers import COMMAND, QUICK, command, painted_frames, recorded_rows, write_video
 from live_helpers import example, listening, started
 from rcl_interfaces.srv import DescribeParameters
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -89,6 +91,27 @@ def test_a_node_alone_takes_a_camera_of_either_reliability(policy):
     assert (flows[2].encoding, flows[2].header.frame_id) == ("32FC2", "lens")
     assert "dropped an image on /cam" in process.log
     assert "assuming a field of view of 50 degrees" in process.log
+
+
+def test_two_graphs_keep_to_their_namespaces_and_end_whole_on_sigterm(tmp_path):
+    sizes, settings = {"left": (160, 96), "right": (96, 128)}, ("--set", "sam_size=128")
+    with listening() as listener, ExitStack() as stack:
+        processes, points = [], []
+        for name, size in sizes.items():
+            frames = (cv2.resize(frame, size) for frame in painted_frames(10, fps=5))
+            clip = write_video(tmp_path / f"{name}.mp4", frames, fps=5)
+            own = "--video", clip, "--namespace", name, "--out", tmp_path / name, "--no-render"
+            processes.append(stack.enter_context(started("sim", *own, *settings)))
+            points.append(listener.collect(PointStamped, f"/{name}/gaze/point"))
+        listener.spin_until(lambda: min(map(len, points)) >= 15)
+        for process in processes:
+            process.terminate()
+            process.wait(60)
+    for (name, size), own in zip(sizes.items(), points, strict=True):
+        run = json.loads((tmp_path / name / "run.json").read_text())
+        assert run["complete"]
+        assert tuple(run["clips"][name]["size"]) == size
+        assert np.diff(list(map(stamp_of, own))).min() > 0.19e9
 
 
 def test_a_mistake_is_reported_once_before_any_node_starts(tmp_path):
