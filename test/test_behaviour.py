@@ -105,6 +105,15 @@ def test_foveations_and_saccades_add_up_to_the_clip(fps):
     assert ends[-1] == pytest.approx(10_000, abs=0.01)
 
 
+def test_a_saccade_from_another_round_of_a_bag_makes_no_negative_foveation():
+    frames = list(watch(still_circles, 4))
+    stray = [signals["saccades"] for signals in frames if "saccades" in signals]
+    quiet = [index for index, signals in enumerate(frames) if "saccades" not in signals]
+    expected = foveations(frames)
+    frames[quiet[1]]["saccades"], frames[quiet[-1]]["saccades"] = stray[-1], stray[0]
+    assert foveations(frames) == expected
+
+
 def test_the_foveated_cue_ends_at_the_next_saccade():
     parameters = load_parameters(overrides={"foveated_insertion": 1})
     flows = [make_flow(index / 30, np.zeros((*SHAPE, 2))) for index in range(60)]

@@ -71,7 +71,9 @@ class Scanpath:
         else:
             self._frame_ns = gaze.stamp_ns - self._last_ns
         for saccade in signals["saccades"].events if "saccades" in signals else ():
-            self._add_saccade(camera, saccade)
+            # Live, topics overtake each other, so one of a bag's other round can turn up here.
+            if self._open.start_ns <= saccade.start_ns <= gaze.stamp_ns:
+                self._add_saccade(camera, saccade)
         self._open.total_px += pixel
         self._open.votes[state.object_id] += 1
         self._last_ns, self._last_px = gaze.stamp_ns, pixel
