@@ -38,7 +38,7 @@ setup(
         ("share/aicon_gaze/launch", [str(path) for path in Path("launch").glob("*.launch.py")]),
     ],
     install_requires=[
-        "av>=14.1",
+        "av>=14.1,<19",  # 19 has no `metadata_errors`, which files with Latin-1 titles need
         "cryptography",
         "dask[distributed]",
         "huggingface-hub",
