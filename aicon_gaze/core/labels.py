@@ -10,9 +10,14 @@ MAX_LABEL = ID_COUNT - 2
 """Of a cue: the filter needs one more for what is unknown."""
 
 
+def rim(image: Array) -> Array:
+    """The values along its four sides."""
+    return np.concatenate([*image[[0, -1]], *image.T[[0, -1]]])
+
+
 def labels_at_edge(labels: Array) -> Array:
     """The labels that the frame cuts."""
-    return np.unique(np.concatenate([*labels[[0, -1]], *labels.T[[0, -1]]]))
+    return np.unique(rim(labels))
 
 
 @kernel

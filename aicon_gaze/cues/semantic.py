@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from aicon_gaze.core.arrays import Array, Size, resize_labels
+from aicon_gaze.core.labels import rim
 from aicon_gaze.core.warp import UNSEEN
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam.model import Readings, Sam
@@ -88,8 +89,11 @@ def semantic_segments(
 
 def _is_part(mask: Array, whole: Array) -> bool:
     """What lies on a wall or a floor is no part of it: those are large, or cut by the frame."""
-    rim = np.concatenate([*whole[[0, -1]], *whole.T[[0, -1]]])
-    if whole.mean() >= _LARGEST_THING or rim.mean() >= _MOST_OF_RIM or not (mask & whole).any():
+    if (
+        whole.mean() >= _LARGEST_THING
+        or rim(whole).mean() >= _MOST_OF_RIM
+        or not (mask & whole).any()
+    ):
         return False
     # A large reading can take in look-alikes, and none of them is a part of the others.
     pieces = cv2.connectedComponents(whole.view(np.uint8))[1]
