@@ -6,7 +6,7 @@ from helpers import discs
 from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.clock import nanoseconds
 from aicon_gaze.core.signals import Evidence, Flow, Frame, Gaze, GazeState, Map, Saccade, Saccades
-from aicon_gaze.viz.present import CUES
+from aicon_gaze.viz.present import DRAWN_CUES
 
 GRID = Camera.describe((160, 120), fov_deg=40)
 OBJECTS = discs((120, 160), [(40, 60, 15), (120, 60, 20)])
@@ -23,7 +23,7 @@ def frame_signals(index, size=GRID.size, speed=0):
         "gaze_state": GazeState(stamp_ns, 1, in_saccade=False),
         "evidence": Evidence(stamp_ns, np.array([1, 2]), levels, levels),
         "particles": Map(stamp_ns, np.eye(120, 160, dtype=np.uint8)),
-        **dict.fromkeys((*CUES, "objects"), Map(stamp_ns, OBJECTS)),
+        **dict.fromkeys((*DRAWN_CUES, "objects"), Map(stamp_ns, OBJECTS)),
         **dict.fromkeys(("uncertainty", "saliency", "sensitivity"), Map(stamp_ns, ramp)),
     }
 

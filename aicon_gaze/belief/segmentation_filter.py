@@ -13,7 +13,7 @@ from aicon_gaze.belief.recognition import Recognition
 from aicon_gaze.belief.surroundings import Surroundings
 from aicon_gaze.core.arrays import Array, kernel, resize_labels
 from aicon_gaze.core.camera import turn_between
-from aicon_gaze.core.carry import Carried, Trail
+from aicon_gaze.core.carry import Carried, CarriedCues, Trail
 from aicon_gaze.core.clock import PAPER_STEP_S, seconds
 from aicon_gaze.core.cue_settings import CUES
 from aicon_gaze.core.signals import Flow, Map, Saccades
@@ -31,12 +31,9 @@ class SegmentationFilter:
         self._parameters = parameters
         self._trail = trail
         self._rng = rng
-        self._cues = {
-            cue: Carried(trail, _UNKNOWN, parameters.cue_max_age_s)
-            for cue in CUES
-            if parameters.uses(cue)
-        }
-        founders = [cue for cue in _FOUNDING_CUES if cue in self._cues]
+        used = [cue for cue in CUES if parameters.uses(cue)]
+        self._cues = CarriedCues(trail, used, _UNKNOWN, parameters.cue_max_age_s)
+        founders = [cue for cue in _FOUNDING_CUES if cue in used]
         self._to_found = {cue: slice(i, None, len(founders)) for i, cue in enumerate(founders)}
         """The particles that start as a copy of each cue, whenever it first arrives."""
         self._last: tuple[Flow, Array] | None = None
@@ -46,7 +43,6 @@ class SegmentationFilter:
         self._truth = Carried(trail)
         self._recognition = Recognition(trail) if parameters.recognition else None
         self._surroundings: Surroundings | None = None
-        self._saccade_ns: int | None = None
         self.particles: ParticleSet
         self._identities: Identities
 
@@ -59,9 +55,8 @@ class SegmentationFilter:
         **cues: Sequence[Map],
     ) -> dict[str, object]:
         parameters, flow = self._parameters, self._trail.flow
-        self._saccade_ns = saccades[-1].stamp_ns if saccades else self._saccade_ns
         steps = self._predict()
-        present = self._present(cues)
+        present = self._cues.update({c: list(map(_raised, m)) for c, m in cues.items()}, saccades)
         # Eq. 12 has no value for a cue without a boundary.
         telling = {cue: labels for cue, labels in present.items() if _has_boundary(labels)}
         witness = next((cue for cue in _FOUNDING_CUES if cue in present), None)
@@ -138,16 +133,6 @@ class SegmentationFilter:
             self._blank &= cue.labels == _UNKNOWN
             self._blank = self._blank if self._blank.any() else None
 
-    def _present(self, arrived: dict[str, Sequence[Map]]) -> dict[str, Array]:
-        """The cues that apply to this frame, with their labels raised to make room for unknown."""
-        present = {}
-        for cue, carried in self._cues.items():
-            labels = carried.update(list(map(_raised, arrived[cue])))
-            looked_away = self._saccade_ns is not None and carried.measured_ns < self._saccade_ns
-            if labels is not None and not (cue == "foveated" and looked_away):
-                present[cue] = labels
-        return present
-
     def _measurement(self, cue: str, labels: Array, steps: float) -> Measurement:
         chance = 1 - (1 - self._parameters.insertion(cue)) ** steps
         taken = self._rng.random((int(labels.max()) + 1, self.particles.count)) < chance
@@ -161,7 +146,7 @@ _raised_cues: WeakKeyDictionary[Map, Map] = WeakKeyDictionary()
 
 
 def _raised(cue: Map) -> Map:
-    """The same array for every observer, so that they share its carrying."""
+    """Labels with room for unknown: one array for all observers, who thus share its carrying."""
     known = _raised_cues.get(cue)
     return known or _raised_cues.setdefault(cue, Map(cue.stamp_ns, cue.values + _NO_SEGMENT))
 

@@ -2,14 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from aicon_gaze.core.arrays import Array
 from aicon_gaze.core.camera import turn_between
 from aicon_gaze.core.clock import seconds
-from aicon_gaze.core.signals import Flow, Map
+from aicon_gaze.core.signals import Flow, Map, Saccades
 from aicon_gaze.core.warp import UNSEEN, nearest_descendant, warp
 
 
@@ -122,3 +122,24 @@ class Carried:
             return None
         self._current = Map(now_ns, trail.carry(self._current, self._fill))
         return self._current.values
+
+
+class CarriedCues:
+    """The segmentation cues that apply to the present frame."""
+
+    def __init__(self, trail: Trail, cues: Iterable[str], fill: int, max_age_s: float) -> None:
+        self._cues = {cue: Carried(trail, fill, max_age_s) for cue in cues}
+        self._saccade_ns = -math.inf
+
+    def update(
+        self, arrived: Mapping[str, Sequence[Map]], saccades: Sequence[Saccades]
+    ) -> dict[str, Array]:
+        """The foveated cue ends at the next saccade."""
+        self._saccade_ns = saccades[-1].stamp_ns if saccades else self._saccade_ns
+        present = {}
+        for cue, carried in self._cues.items():
+            labels = carried.update(arrived.get(cue, ()))
+            looked_away = cue == "foveated" and carried.measured_ns < self._saccade_ns
+            if labels is not None and not looked_away:
+                present[cue] = labels
+        return present

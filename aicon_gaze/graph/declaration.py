@@ -15,7 +15,8 @@ from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.graph.parameters import Parameters
 
-STEERING = ("relevance", "look_at")
+FOREIGN_MAPS = ("relevance", "given_saliency")
+"""Other nodes send them, at any size and with any stamp."""
 STANDING = ("target", "tuning")
 """Signals that hold until they are replaced, even when a box starts afresh."""
 
@@ -112,7 +113,8 @@ GRAPH = (
             "saliency",
             "anticipated",
             "similarity",
-            *STEERING,
+            "relevance",
+            "look_at",
             "tuning",
         ),
         writes=("saccades", "gaze", "next_target", "gaze_state", "evidence", "sensitivity"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from aicon_gaze.core.carry import Trail
 from aicon_gaze.core.signals import Flow
-from aicon_gaze.graph.declaration import STANDING, Box, Setup
+from aicon_gaze.graph.declaration import FOREIGN_MAPS, STANDING, Box, Setup
 from aicon_gaze.graph.given import fitted_to
 from aicon_gaze.graph.parameters import Parameters
 
@@ -51,7 +51,7 @@ class Runner:
     def receive(self, signal: str, value: Any) -> None:
         if signal in STANDING:
             self._standing[signal] = value
-        if signal in ("relevance", "given_saliency"):
+        if signal in FOREIGN_MAPS:
             if self._last_flow is None:
                 return
             value = fitted_to(self._last_flow, value, self._latency_s)

@@ -9,13 +9,13 @@ from aicon_gaze.io.camera_messages import stamp_of
 from aicon_gaze.ros.image_subscription import ImageSubscription
 from aicon_gaze.ros.node import GazeNode
 from aicon_gaze.ros.topics import CHANNELS
-from aicon_gaze.viz.present import CUES, MAPS
+from aicon_gaze.viz.present import DRAWN_CUES, MAPS
 
 IMAGE = "image"
 """The camera's message, still to be decoded."""
 _SETTLING_FRAMES = 12
 """A frame waits for its messages until this many newer ones have begun."""
-_NOT_AWAITED = {"flow", "saccades", IMAGE, *CUES}
+_NOT_AWAITED = {"flow", "saccades", IMAGE, *DRAWN_CUES}
 _GOOD_WHEN_LATE = {*MAPS, "evidence", "saccades"}
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from aicon_gaze.core.arrays import Array, Size
 from aicon_gaze.viz.pen import LINE_PX, PAGE, PANEL, blank, fitted, write
-from aicon_gaze.viz.present import CUES
+from aicon_gaze.viz.present import DRAWN_CUES
 
-TILES = (*CUES, "particles", "uncertainty", "saliency", "sensitivity")
+TILES = (*DRAWN_CUES, "particles", "uncertainty", "saliency", "sensitivity")
 _TITLES = {
     "frame": "Objects and gaze",
-    **{cue: f"{cue.capitalize()} cue" for cue in CUES},
+    **{cue: f"{cue.capitalize()} cue" for cue in DRAWN_CUES},
     "particles": "Four particles",
     "uncertainty": "Uncertainty",
     "saliency": "Saliency",

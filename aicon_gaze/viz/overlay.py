@@ -14,7 +14,6 @@ from aicon_gaze.viz.mosaic import Mosaic
 from aicon_gaze.viz.pen import (
     GREY,
     LINE_PX,
-    PALETTE,
     PANEL,
     colour_of,
     diamond,
@@ -30,7 +29,6 @@ from aicon_gaze.viz.tiles import draw_tile
 if TYPE_CHECKING:  # a live graph needs no pandas, and starts sooner without
     import pandas as pd
 
-__all__ = ["PALETTE", "Overlay"]
 _LEGEND_PX = 135
 
 

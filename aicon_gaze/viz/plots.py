@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from aicon_gaze.viz.overlay import PALETTE
+from aicon_gaze.viz.pen import PALETTE
 
 CATEGORY_NAMES = {"B": "background", "D": "detection", "I": "inspection", "R": "return"}
 COLOURS = PALETTE[[4, 5, 2, 6, 0, 1]] / 255

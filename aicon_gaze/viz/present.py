@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from aicon_gaze.core.carry import Carried, Trail
+from aicon_gaze.core.carry import Carried, CarriedCues, Trail
 from aicon_gaze.core.signals import Map
 
-CUES = ("appearance", "motion", "semantic", "foveated")
-MAPS = (*CUES, "objects", "particles", "uncertainty", "saliency", "sensitivity")
+DRAWN_CUES = ("appearance", "motion", "semantic", "foveated")
+_OTHER_MAPS = ("objects", "particles", "uncertainty", "saliency", "sensitivity")
+MAPS = (*DRAWN_CUES, *_OTHER_MAPS)
 _MAX_AGE_S = 5.0
 
 
@@ -18,8 +19,8 @@ class Present:
 
     def _start_again(self) -> None:
         self._trail = Trail(self._latency_s)
-        self._maps = {name: Carried(self._trail, max_age_s=_MAX_AGE_S) for name in MAPS}
-        self._saccade_ns = 0
+        self._cues = CarriedCues(self._trail, DRAWN_CUES, 0, _MAX_AGE_S)
+        self._others = {name: Carried(self._trail, max_age_s=_MAX_AGE_S) for name in _OTHER_MAPS}
 
     def update(self, signals: Mapping[str, Any]) -> dict[str, Any]:
         """Take the signals of each frame in turn, and return them with the maps that apply."""
@@ -27,13 +28,8 @@ class Present:
         if self._trail and not flow.follows(self._trail.flow):
             self._start_again()
         self._trail.extend([flow])
-        present = {name: value for name, value in signals.items() if name not in MAPS}
-        for name, carried in self._maps.items():
-            values = carried.update([signals[name]] if name in signals else [])
-            if values is not None:
-                present[name] = Map(flow.stamp_ns, values)
-        if "saccades" in signals:
-            self._saccade_ns = signals["saccades"].stamp_ns
-        if self._maps["foveated"].measured_ns < self._saccade_ns:
-            present.pop("foveated", None)
-        return present
+        arrived = {name: [value] for name, value in signals.items()}
+        maps = {name: own.update(arrived.get(name, ())) for name, own in self._others.items()}
+        maps.update(self._cues.update(arrived, arrived.get("saccades", ())))
+        present = {name: Map(flow.stamp_ns, m) for name, m in maps.items() if m is not None}
+        return {name: value for name, value in signals.items() if name not in MAPS} | present

@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from aicon_gaze.core.arrays import Array
-from aicon_gaze.viz.page import Picture, Table, as_text, at, page
+from aicon_gaze.viz.page import NO_VALUE, Picture, Table, as_text, at, page
 from aicon_gaze.viz.plots import CATEGORY_NAMES, as_svg, legend_names, line_look, plot_style
 
 _ROWS = {
@@ -49,7 +49,7 @@ def comparison_page(
     names = dict.fromkeys(name for run in parameters.values() for name in run)
     settings = {name: [_cell(run, name) for run in parameters.values()] for name in names}
     tables = {
-        "figures": {label: cells for label, cells in figures.items() if set(cells) != {"–"}},
+        "figures": {label: cells for label, cells in figures.items() if set(cells) != {NO_VALUE}},
         "settings that differ": {n: cells for n, cells in settings.items() if len(set(cells)) > 1},
     }
     shown = [Table(title, list(metrics), rows) for title, rows in tables.items()]

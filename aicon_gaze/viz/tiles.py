@@ -7,7 +7,7 @@ import numpy as np
 
 from aicon_gaze.core.arrays import Array, kernel, resize_image, resize_labels, size_of
 from aicon_gaze.viz.pen import PAGE, blank
-from aicon_gaze.viz.present import CUES
+from aicon_gaze.viz.present import DRAWN_CUES
 
 _SHOWN_BITS = (0, 2, 4, 6)
 _PARTICLE_GAP = 2
@@ -16,7 +16,7 @@ _SCENE_SHARE = 0.2
 
 def draw_tile(name: str, values: Array, scene: Array) -> Array:
     """`scene` is the frame at the tile's size."""
-    if name in CUES:
+    if name in DRAWN_CUES:
         return _segments(resize_labels(values, size_of(scene)), scene)
     return _particles(values, scene) if name == "particles" else _field(values, scene)
 

@@ -5,10 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from aicon_gaze.cli.commands.options import (
-    Assignments,
-    Seed,
-)
+from aicon_gaze.cli.commands.options import Assignments, Seed
 
 
 def train_saliency(

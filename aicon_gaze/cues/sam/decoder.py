@@ -23,9 +23,8 @@ class Decoder:
     def __init__(self, model: Layers) -> None:
         self._prompts = model.prompt_encoder
         self._decoder = decoder = model.mask_decoder
-        for (
-            layer
-        ) in decoder.transformer.layers:  # with few tokens, products are faster this way round
+        # With few tokens, products are faster this way round.
+        for layer in decoder.transformer.layers:
             for linear in (*vars(layer.self_attn).values(), *vars(layer.mlp).values()):
                 linear.weight = linear.weight.T.contiguous().T
         self._enlargers = [
