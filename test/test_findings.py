@@ -1,12 +1,14 @@
 """The objects as other nodes get them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from drawing_helpers import GRID, OBJECTS, frame_signals
 
 from aicon_gaze.core.camera import angle_deg
+from aicon_gaze.core.lens import Lens
 from aicon_gaze.core.signals import GazeState, Map
 from aicon_gaze.ros.findings import LastLooks, crop_to, describe_objects, foveated_mask
 from aicon_gaze.ros.messages import header, rays_of, table_message, table_rows
@@ -32,6 +34,14 @@ def test_objects_have_their_direction_size_uncertainty_and_last_look():
     assert rows["since_foveated_s"].tolist() == [2, math.inf]
     looks.add(GazeState(0, 0, in_saccade=False))
     assert np.isinf(listed(frame_signals(0), looks)["since_foveated_s"]).all()
+
+
+def test_the_area_of_an_object_follows_the_lens():
+    signals = frame_signals(0)
+    fisheye = replace(GRID, fx=60, fy=60, lens=Lens((0.0,) * 4, is_fisheye=True))
+    rows = listed(signals | {"flow": replace(signals["flow"], camera=fisheye)}, LastLooks())
+    ellipses = math.pi / 4 * rows["width_deg"] * rows["height_deg"]
+    assert rows["area_deg2"] == pytest.approx(ellipses, rel=0.08)
 
 
 def test_a_view_without_objects_gives_an_empty_list():

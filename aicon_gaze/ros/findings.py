@@ -60,7 +60,8 @@ def describe_objects(signals: Mapping[str, Any], looks: LastLooks) -> dict[str, 
         ends[..., axis] = edges[:, axis].T - 0.5
         extents.append(angle_deg(*grid.ray(ends)))
     # A cell covers less of the sphere the further it lies from the optical axis.
-    cell_deg2 = math.degrees(1 / grid.fx) * math.degrees(1 / grid.fy) * rays[:, 2] ** 3
+    sides = (grid.ray(centres + step) - rays for step in np.eye(2))
+    cell_deg2 = np.linalg.norm(np.cross(*sides), axis=-1) * math.degrees(1) ** 2
     return {
         **dict(zip("xyz", rays.T, strict=True)),
         "object_id": ids,

@@ -12,6 +12,7 @@ from aicon_gaze.core.signals import Frame
 from aicon_gaze.viz.pen import WHITE, scaled
 
 _WIDTH_DEG = 220
+_FAR_PX = 1e4
 _UNSEEN_GREY = 24
 _DIMMED = 0.7
 _LOOK = (240, 228, 66)
@@ -47,11 +48,10 @@ class Mosaic:
         (left, top), (right, bottom) = outline.min(0).clip(0), (outline.max(0) + 1).clip(0)
         box = np.s_[top:bottom, left:right]
         if is_shown and self._seen[box].size:
-            to_pixels = small.matrix @ frame.rotation.T
-            projected = cv2.transform(self._directions[box], to_pixels)
+            sources = small.pixel(cv2.transform(self._directions[box], frame.rotation.T))
             self._seen[box] = cv2.remap(
                 scaled(frame.pixels, small.size),
-                projected[..., :2] / np.maximum(projected[..., 2:], 1e-3),
+                sources.clip(-2, _FAR_PX).astype(np.float32),
                 None,  # type: ignore[call-overload]
                 cv2.INTER_LINEAR,
                 dst=self._seen[box].copy(),
