@@ -55,20 +55,18 @@ class Playback:
 
     def steps(self, with_frames: bool = False) -> Generator[list[Signals], None, None]:
         """As `Lockstep.run`. From a cache, the pictures are read only `with_frames`."""
-        cues = self._cues()
-        if with_frames and self._job.cache:
-            cues = self._with_frames(cues)
-        return self._lockstep.watch(cues)
-
-    def _cues(self) -> Stream:
         job, lockstep = self._job, self._lockstep
         if job.cache is None:
-            return lockstep.measure(self._opened.frames)
-        entry = CacheEntry(job.cache, job.clip, self._parameters)
-        return entry.stream(lambda: lockstep.measure(self._opened.frames), lockstep.watched)
+            return lockstep.run(self._opened.frames)
+        # A damaged entry is measured anew from the start, when some frames are already read.
+        cues = CacheEntry(job.cache, job.clip, self._parameters).stream(
+            lambda: lockstep.measure(open_clip(job.clip).frames), lockstep.watched
+        )
+        return lockstep.watch(self._with_frames(cues) if with_frames else cues)
 
     def _with_frames(self, cues: Stream) -> Stream:
         with closing(cues):
-            frames = open_clip(self._job.clip).frames
-            for signals, frame in zip(cues, frames, strict=False):
-                yield signals | {"frame": frame}
+            for signals in cues:
+                if "frame" not in signals:
+                    signals = signals | {"frame": next(self._opened.frames)}
+                yield signals

@@ -20,6 +20,7 @@ from aicon_gaze.io.clips import Clip
 from aicon_gaze.io.digests import content_digest, digest_of
 
 FORMAT_VERSION = 1
+"""Raise it also when the stored boxes come to compute anything else from the same parameters."""
 _INDEX = "cues.json"
 _FLOW_PARTS = ("clock", "flow", "camera", "rotation")
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile)
