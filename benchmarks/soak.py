@@ -19,7 +19,8 @@ from aicon_gaze.core.signals import Frame
 from aicon_gaze.graph.lockstep import Lockstep, Options
 from aicon_gaze.graph.parameters import load_parameters
 from aicon_gaze.head.worlds.gallery import Gallery
-from aicon_gaze.io.results import ClipResults, Results
+from aicon_gaze.io.clip_results import ClipResults
+from aicon_gaze.io.results import Results
 
 PARTS = 6
 SMALL = {"grid_rows": 96, "sam_size": 128, "sam_prompts": 8}

@@ -87,3 +87,8 @@ def started(*arguments, program=COMMAND):
     assert process.returncode == 0
     assert "Traceback" not in process.log
     assert not [child for child in children if child.is_running()]
+
+
+def node_process(process, node):
+    children = psutil.Process(process.pid).children()
+    return next(child for child in children if node in child.cmdline())

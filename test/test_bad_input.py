@@ -3,7 +3,9 @@
 import json
 import os
 import resource
+import select
 import socket
+import sys
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,8 @@ from helpers import QUICK, command, invoke
 
 import aicon_gaze
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.cues.sam import DEFAULT_MODEL
+from aicon_gaze.cues.sam.weights import find_weights
 from aicon_gaze.graph.parameters import load_parameters
 
 
@@ -56,6 +60,22 @@ def test_an_unusable_file(tmp_path, name, content, message):
 def test_a_bad_option(video, tmp_path, options, message):
     with pytest.raises(GazeError, match=message):
         invoke("run", video, *options, "--out", tmp_path)
+
+
+def test_without_ros_the_live_commands_say_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "rclpy", None)
+    for job in ("sim", "robot", "replay"):
+        with pytest.raises(GazeError, match=r"pip install '.\[ros\]'"):
+            invoke(job)
+
+
+def test_cached_weights_need_no_hub(video, tmp_path):
+    find_weights(DEFAULT_MODEL)
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        environment = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"}
+        result = command("run", video, "--max-frames", 1, "--out", tmp_path, env=environment)
+        assert not select.select([hub], [], [], 0)[0]
+    assert result.returncode == 0
 
 
 def test_a_failed_download(video, tmp_path):
@@ -110,11 +130,21 @@ def test_two_inputs_with_one_name(video, tmp_path):
         ([], "no frames"),
         ([np.zeros((8, 8, 3))], "must be uint8"),
         ([np.zeros((8, 8), np.uint8), np.zeros((9, 8), np.uint8)], "frame 1 .* 8x9"),
+        (np.zeros((8, 8, 3), np.uint8), "is one picture"),
+        ("clip.mp4", "aicon-gaze run clip.mp4"),
     ],
 )
 def test_bad_arrays(frames, message):
     with pytest.raises(GazeError, match=message):
         aicon_gaze.run(frames, sam_size=128)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("fps", None), ("fps", np.int64(0)), ("seed", None), ("start", (1, 2, 3))]
+)
+def test_a_bad_argument(name, value):
+    with pytest.raises(GazeError, match=f"{name}="):
+        aicon_gaze.run([], **{name: value})
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from drawing_helpers import frame_signals, with_saccade
 
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.signals import Evidence, Map
-from aicon_gaze.io.results import ClipResults, Results
+from aicon_gaze.io.clip_results import ClipResults
+from aicon_gaze.io.results import Results
 from aicon_gaze.viz.layout import TILES, lay_out
 from aicon_gaze.viz.overlay import Overlay
 from aicon_gaze.viz.pen import WHITE, colour_of

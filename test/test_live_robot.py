@@ -1,18 +1,16 @@
 """One real graph through a bad day, and under other nodes' steering. This process is the robot."""
 
 import math
-import os
 import signal
 import time
 
 import cv2
 import numpy as np
-import psutil
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import Point, PointStamped
 from helpers import QUICK, discs, moving_circles, painted_frames
-from live_helpers import example, listening, started
+from live_helpers import example, listening, node_process, started
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState, PointCloud2
@@ -110,10 +108,6 @@ class Robot:
         self.drive(publisher.get_subscription_count)
         self.drive_for(3)
         return publisher
-
-    def pid(self, node):
-        children = psutil.Process(self.process.pid).children()
-        return next(child.pid for child in children if node in child.cmdline())
 
 
 @pytest.fixture(scope="module")
@@ -227,7 +221,8 @@ def test_any_calibration_gives_finite_gaze_and_a_fisheye_reaches_the_other_nodes
 
 @pytest.mark.parametrize("node", [*BOXES, "monitor"])
 def test_a_killed_node_is_named_and_restarted_and_gaze_resumes(robot, node):
-    os.kill(robot.pid(node), signal.SIGTERM if node == "saliency" else signal.SIGKILL)
+    number = signal.SIGTERM if node == "saliency" else signal.SIGKILL
+    node_process(robot.process, node).send_signal(number)
     robot.drive(lambda: "restarted" in robot.status(node).message)
     if node != "monitor":
         robot.drive(lambda: robot.count(node, "steps"))
@@ -235,7 +230,7 @@ def test_a_killed_node_is_named_and_restarted_and_gaze_resumes(robot, node):
 
 
 def test_a_stuck_node_is_named(robot):
-    stuck = psutil.Process(robot.pid("encoder"))
+    stuck = node_process(robot.process, "encoder")
     stuck.suspend()
     try:
         robot.drive(lambda: robot.status("encoder").level == DiagnosticStatus.STALE)
@@ -246,7 +241,7 @@ def test_a_stuck_node_is_named(robot):
 def test_a_paused_head_stays_paused_through_a_restart(robot):
     assert robot.commands
     robot.call(SetBool, "head/pause", data=True)
-    os.kill(robot.pid("head"), signal.SIGKILL)
+    node_process(robot.process, "head").kill()
     robot.drive_for(5)
     sent = len(robot.commands)
     robot.drive(lambda: robot.status("head").message == "it died, and was restarted; paused")

@@ -5,10 +5,12 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 import pytest
 from rclpy.serialization import deserialize_message, serialize_message
+from sensor_msgs.msg import Image
 
 from aicon_gaze.core.signals import Evidence, Saccade, Saccades
 from aicon_gaze.graph.declaration import GRAPH
 from aicon_gaze.graph.warm_up import made_up_signals
+from aicon_gaze.io.bags.camera import OWN_IMAGES
 from aicon_gaze.ros.messages import header
 from aicon_gaze.ros.topics import CHANNELS
 from aicon_gaze.ros.transport import on_this_machine, transport_variables
@@ -42,6 +44,11 @@ def test_every_signal_of_the_graph_crosses_unchanged(signal):
     sent = channel.encode(header(STAMP, "lens"), SIGNALS[signal])
     received = map(deserialize_message, map(serialize_message, sent), channel.topics.values())
     assert_same(channel.decode(STAMP, *received), SIGNALS[signal])
+
+
+def test_no_image_of_the_graph_is_taken_for_a_bags_camera():
+    topics = {topic: kind for own in CHANNELS.values() for topic, kind in own.topics.items()}
+    assert {f"/{topic}" for topic, kind in topics.items() if kind is Image} <= set(OWN_IMAGES)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Videos from phones, cameras and broken downloads."""
 
 import json
+import os
 from fractions import Fraction
 
 import av
@@ -21,6 +22,7 @@ FORMS = [
     ("a.mkv", "libx264", {}),
     ("a.webm", "libvpx", {}),
     ("a.flv", "libx264", {}),
+    ("a.ts", "libx264", {}),
 ]
 
 
@@ -112,6 +114,13 @@ def test_a_cut_video_gives_its_frames_and_then_says_so(tmp_path, name, codec, op
     assert {pixels.tobytes() for pixels in read} <= {pixels.tobytes() for pixels in whole.values()}
 
 
+def test_a_camcorders_file_that_was_cut(tmp_path):
+    path = encode(tmp_path / "a.m2ts", noise(10))
+    assert len(stamps_ms(path)) == 10
+    with pytest.raises(GazeError, match="is cut short"):
+        stamps_ms(cut(path, 0.51))
+
+
 def test_a_recording_that_was_cut_before_its_index(tmp_path):
     with pytest.raises(GazeError, match="it is cut short"):
         stamps_ms(cut(encode(tmp_path / "a.mp4", noise(10)), 0.5))
@@ -159,3 +168,16 @@ def test_a_run_on_awkward_files(tmp_path, monkeypatch):
     frames = {name: clip["frames"] for name, clip in run["clips"].items()}
     assert frames == {"-tiny café 100%d": 2, "12:30 cut": 2}
     assert len(stamps_ms(tmp_path / "out/-tiny café 100%d.mp4")) == 2
+
+
+def test_awkward_names_come_through_a_run_its_evaluation_and_its_export(tmp_path):
+    names = os.fsdecode("café".encode("latin-1")), "NA", "None", "007", " blanks ", "..", "<b>=1"
+    clips = [encode(tmp_path / f"{name}.mp4", [marked()] * 3) for name in names]
+    run, settings = tmp_path / "run", ("--set", "sam_size=128", "--threads", 1)
+    assert invoke("run", *clips, *settings, "--save-maps", "--out", run).exit_code == 0
+    assert len(list(run.glob("maps/*/labels"))) == len(names)
+    invoke("evaluate", run, "--human", run / "foveations.csv", "--out", tmp_path / "report")
+    metrics = json.loads((tmp_path / "report/metrics.json").read_text())
+    assert metrics["model"]["n_clips"] == len(names)
+    invoke("export", run, "--format", "multimatch", "--out", tmp_path / "export")
+    assert len(list(tmp_path.glob("export/*.tsv"))) == len(names)

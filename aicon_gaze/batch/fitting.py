@@ -8,7 +8,7 @@ import pandas as pd
 
 from aicon_gaze.analysis.evaluation.reference import HumanReference
 from aicon_gaze.analysis.evaluation.scanpaths import Display, Scanpaths
-from aicon_gaze.analysis.scanpath_tables import Result, tabulate
+from aicon_gaze.analysis.result_tables import Result, tabulate
 from aicon_gaze.batch.playback import Job, Playback
 from aicon_gaze.batch.search import Trial, Values
 from aicon_gaze.batch.workers import Workers

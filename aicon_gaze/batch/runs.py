@@ -16,10 +16,11 @@ from aicon_gaze.batch.workers import Workers
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import uninterrupted
 from aicon_gaze.graph.lockstep import StageTimes
+from aicon_gaze.io.clip_results import ClipResults
 from aicon_gaze.io.clips import OpenClip, open_clip
 from aicon_gaze.io.images import is_image
 from aicon_gaze.io.rerun_view import RerunView
-from aicon_gaze.io.results import TABLES, ClipResults, Results
+from aicon_gaze.io.results import TABLES, Results
 from aicon_gaze.viz.overlay import Overlay
 
 Tracker = Callable[[Iterable[Any], OpenClip], Iterable[Any]]
@@ -132,3 +133,5 @@ def _merge(part: _Part, results: Results) -> None:
             (part.folder / moved).rename(results.folder / moved)
     results.clips.update(part.clips)
     results.files.update(part.files)
+    if part.clips:
+        results.checkpoint()

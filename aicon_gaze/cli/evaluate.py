@@ -50,10 +50,11 @@ def _named(inputs: Sequence[Path]) -> dict[str, Path]:
 
 
 def _runs_side_by_side(folders: dict[str, Path], out: Path, masks: Path | None) -> list[str]:
-    metrics, drawn, parameters, notes = {}, {}, {}, []
+    metrics, drawn, parameters = {}, {}, {}
+    notes: list[str] = []
     for name, folder in folders.items():
         run = read_run(folder)
-        metrics[name] = run_metrics(run) | {"segmentation": _accuracy(folder, run, masks)}
+        metrics[name] = run_metrics(run) | {"segmentation": _accuracy(folder, run, masks, notes)}
         if masks:
             (labelled,) = read_scanpaths([folder], masks=masks).models
             metrics[name] |= category_figures(labelled.foveations)
@@ -66,7 +67,10 @@ def _runs_side_by_side(folders: dict[str, Path], out: Path, masks: Path | None) 
     return notes
 
 
-def _accuracy(folder: Path, run: RunTables, masks: Path | None) -> dict[str, Any] | None:
+def _accuracy(
+    folder: Path, run: RunTables, masks: Path | None, notes: list[str]
+) -> dict[str, Any] | None:
     """The mean over clips."""
-    clips = list(filter(None, map(segmentation_accuracy, maps_with_truth(folder, run, masks))))
+    pairs = maps_with_truth(folder, run, masks, notes)
+    clips = list(filter(None, map(segmentation_accuracy, pairs)))
     return pd.DataFrame(clips).mean().to_dict() if clips else None

@@ -1,6 +1,7 @@
 """The inputs of a run: videos, folders of frames, still images, bags and tables that list them."""
 
 import math
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -79,7 +80,9 @@ def with_folders(clips: Sequence[Clip], cues: Path | None, masks: Path | None) -
 
 
 def clip_name(path: Path) -> str:
-    return path.resolve().name if path.is_dir() else path.stem
+    name = path.resolve().name if path.is_dir() else path.stem
+    # It goes into UTF-8 tables, and names a folder of maps.
+    return os.fsencode(name if name.strip(".") else path.name).decode(errors="replace")
 
 
 def _listed(table: Path, viewing: Viewing) -> list[Clip]:

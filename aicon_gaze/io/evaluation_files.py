@@ -13,10 +13,10 @@ from aicon_gaze.analysis.evaluation.summary import Evaluation, Side, compare
 from aicon_gaze.analysis.evaluation.timing import measures, present
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.output_files import write_json
+from aicon_gaze.viz.evaluation_tables import figure_tables
 from aicon_gaze.viz.page import Picture, Table, page
 from aicon_gaze.viz.scanpath_figures import paper_figures
 from aicon_gaze.viz.scanpath_panels import Series
-from aicon_gaze.viz.scanpath_tables import figure_tables
 
 FORMAT_VERSION = 1
 METRICS, REPORT = "metrics.json", "report.html"

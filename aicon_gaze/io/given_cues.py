@@ -13,6 +13,7 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.labels import MAX_LABEL
 from aicon_gaze.core.signals import Frame
 from aicon_gaze.io.images import IMAGE_SUFFIXES, natural_order, read_image, read_labels
+from aicon_gaze.io.masks import clip_folder
 
 _SIGNAL_OF_FOLDER = {
     "flow": "flow",
@@ -28,7 +29,7 @@ _UNKNOWN_FLOW = 1e9
 
 def cue_folders(root: Path, clip: str, is_alone: bool) -> dict[str, Path]:
     """By signal. `root` may be a run's folder, and for a single clip that clip's own."""
-    for place in (root / "maps" / clip, root / clip, *[root] * is_alone):
+    for place in (clip_folder(root / "maps", clip), clip_folder(root, clip), *[root] * is_alone):
         found = {
             s: place / name for name, s in _SIGNAL_OF_FOLDER.items() if (place / name).is_dir()
         }

@@ -10,12 +10,16 @@ from aicon_gaze.core.errors import GazeError
 from aicon_gaze.io.images import frame_files, is_image, read_labels
 
 
+def clip_folder(root: Path, clip: str) -> Path:
+    """Under either spelling of the name's accents, as macOS stores them in two pieces."""
+    spellings = (root / unicodedata.normalize(form, clip) for form in ("NFC", "NFD"))
+    return next(filter(Path.is_dir, spellings), root / clip)
+
+
 def mask_folder(masks: Path, clip: str, is_alone: bool) -> Path:
     """The masks of a clip that is alone may lie in `masks` itself."""
-    for name in (clip, unicodedata.normalize("NFD", clip)):
-        if (masks / name).is_dir():
-            return masks / name
-    return masks if is_alone else masks / clip
+    own = clip_folder(masks, clip)
+    return masks if is_alone and not own.is_dir() else own
 
 
 def read_masks(masks: Path, clips: Collection[str]) -> dict[str, Sequence[Array]]:

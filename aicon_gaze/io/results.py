@@ -1,35 +1,25 @@
 """The output folder of a run. docs/offline.md describes its files."""
 
-from __future__ import annotations
-
 import csv
 import json
 import platform
 import shutil
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import cv2
 
-from aicon_gaze.analysis.frame_summary import FrameRow, FrameSummary
-from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow, Scanpath
-from aicon_gaze.analysis.search_summary import SearchSummary
-from aicon_gaze.core.arrays import Array
+from aicon_gaze.analysis.frame_summary import FrameRow
+from aicon_gaze.analysis.scanpath import FoveationRow, GazeRow
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import uninterrupted
-from aicon_gaze.io.images import write_png
 from aicon_gaze.io.output_files import write_json
 from aicon_gaze.io.tables import as_cell
-from aicon_gaze.io.video import VideoWriter
-from aicon_gaze.viz.overlay import Overlay
-from aicon_gaze.viz.scanpath_picture import draw_scanpaths
-
-if TYPE_CHECKING:  # a live graph needs no pandas, and starts sooner without
-    import pandas as pd
 
 FORMAT_VERSION = 1
 TABLES = {
@@ -38,7 +28,7 @@ TABLES = {
     "frames.csv": FrameRow._fields,
 }
 """Their columns after clip and observer."""
-_MAPS = {"labels": "objects", "uncertainty": "uncertainty", "saliency": "saliency"}
+_CHECKPOINT_S = 5.0
 _LIBRARIES = ("aicon_gaze", "numpy", "numba", "scipy", "torch", "av")
 
 
@@ -84,7 +74,10 @@ def _files_of_earlier_run(folder: Path) -> list[Path]:
 
 
 class Results:
-    """Writes as the frames come. The folder is touched only once there is a first result."""
+    """Writes as the frames come, so that even a run that is killed leaves readable results.
+
+    The folder is touched only once there is a first result.
+    """
 
     def __init__(
         self,
@@ -104,6 +97,7 @@ class Results:
         self._description = description
         self._files = ExitStack()
         self._tables: dict[str, Any] = {}
+        self._checkpoint_s = 0.0
 
     def write_row(self, table: str, clip: str, observer: int, row: Sequence[Any]) -> None:
         if not self._tables:
@@ -115,10 +109,16 @@ class Results:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, columns in TABLES.items():
-            file = (self.folder / name).open("x", newline="", encoding="utf-8")
+            file = (self.folder / name).open("x", buffering=1, newline="", encoding="utf-8")
             self._tables[name] = csv.writer(self._files.enter_context(file), lineterminator="\n")
             self._tables[name].writerow(["clip", "observer", *columns])
         self._describe({"complete": False})
+
+    def checkpoint(self) -> None:
+        """Bring run.json up to date, unless that was done a moment ago."""
+        if time.monotonic() >= self._checkpoint_s:
+            self._checkpoint_s = time.monotonic() + _CHECKPOINT_S
+            self._describe({"complete": False})
 
     @uninterrupted()
     def close(self, **outcome: Any) -> None:
@@ -136,11 +136,10 @@ class Results:
         return "\n".join([*searches, where])
 
     def _describe(self, outcome: Mapping[str, Any]) -> None:
-        versions = {name: version(name) for name in _LIBRARIES}
         content = {
             "format_version": FORMAT_VERSION,
             **self._description,
-            "versions": versions | {"opencv": cv2.__version__, "python": platform.python_version()},
+            "versions": _versions(),
             "frames": sum(clip["frames"] for clip in self.clips.values()),
             "grid": next((clip["grid"] for clip in self.clips.values()), None),
             **outcome,
@@ -150,111 +149,14 @@ class Results:
         write_json(self.folder / "run.json", content)
 
 
+@cache
+def _versions() -> dict[str, str]:
+    versions = {name: version(name) for name in _LIBRARIES}
+    return versions | {"opencv": cv2.__version__, "python": platform.python_version()}
+
+
 def _found(clip: str, search: Mapping[str, Any]) -> str:
     if search["first_ms"] is None:
         return f"{clip}: the target was not found"
     share = search["frames_on_target"] / search["frames_since"]
     return f"{clip}: target foveated at {search['first_ms']:.0f} ms, then {share:.0%} of the time"
-
-
-class ClipResults:
-    """One clip's share of the results. Closing it keeps what it has, however the clip ended."""
-
-    def __init__(
-        self,
-        results: Results,
-        name: str,
-        observers: int,
-        has_head: bool = False,
-        *,
-        humans: pd.DataFrame | None = None,
-        is_still: bool = False,
-        **details: Any,
-    ) -> None:
-        """`humans` are people's foveations on this clip, to be drawn beside the model's.
-
-        With the detail `masks_bag`, object maps are saved for scoring against its masks.
-        """
-        self._results = results
-        self._name = name
-        self._details = details
-        self._observers = [(Scanpath(), FrameSummary()) for _ in range(observers)]
-        self._searches: dict[int, SearchSummary] = {}
-        self._maps = (
-            list(_MAPS) if results.save_maps else ["labels"] * bool(details.get("masks_bag"))
-        )
-        self._overlay = Overlay(has_head, humans)
-        self._humans, self._is_still = humans, is_still
-        self._still: Array | None = None
-        self._video: VideoWriter | None = None
-
-    @uninterrupted()
-    def add(self, observers: Sequence[Mapping[str, Any]]) -> Array | None:
-        """Take each observer's signals for the next frame. Return its drawing, if it got one."""
-        self.add_rows(observers)
-        picture = self._overlay.draw(observers) if self._results.render else None
-        if picture is not None:
-            frame = observers[0]["frame"]
-            self.add_picture(frame.stamp_ns, picture)
-            self._still = frame.pixels if self._is_still else None
-        return picture
-
-    def add_rows(self, observers: Sequence[Mapping[str, Any]]) -> None:
-        """Write tables and maps alone, for a caller that draws by itself."""
-        results, first = self._results, observers[0]
-        flow = first["flow"]
-        for index, (scanpath, summary) in enumerate(self._observers):
-            row = scanpath.add(flow.camera, observers[index])
-            results.write_row("gaze.csv", self._name, index + 1, row)
-            belief = summary.add(row.frame, row.time_ms, observers[index])
-            results.write_row("frames.csv", self._name, index + 1, belief)
-            if (on_target := observers[index]["gaze_state"].on_target) is not None:
-                self._searches.setdefault(index + 1, SearchSummary()).add(row.time_ms, on_target)
-        if not row.frame:
-            results.clips[self._name] = {
-                **self._details,
-                "first_stamp_ns": flow.stamp_ns,
-                "size": flow.camera.size,
-                "grid": flow.grid.size,
-                "fov_deg": round(flow.camera.fov_deg, 3),
-            }
-        results.clips[self._name]["frames"] = row.frame + 1
-        for name in self._maps:
-            if _MAPS[name] in first:
-                self._save_map(name, row.frame, first[_MAPS[name]].values)
-
-    def add_picture(self, stamp_ns: int, picture: Array) -> None:
-        path = video_path(self._results.folder, self._name)
-        self._results.files.add(path.name)
-        self._video = self._video or VideoWriter(path, picture.shape[1::-1])
-        self._video.write(stamp_ns, picture)
-
-    def _save_map(self, name: str, frame: int, values: Array) -> None:
-        self._results.files.add("maps")
-        stored = values if name == "labels" else cv2.convertScaleAbs(values, alpha=255)
-        write_png(map_path(self._results.folder, self._name, name, frame), stored)
-
-    @uninterrupted()
-    def close(self) -> None:
-        for number, (scanpath, _) in enumerate(self._observers, start=1):
-            for row in scanpath.finish():
-                self._results.write_row("foveations.csv", self._name, number, row)
-        if self._searches:
-            searches = [{"observer": n, **asdict(found)} for n, found in self._searches.items()]
-            self._results.clips[self._name]["search"] = searches
-        if self._video:
-            self._video.close()
-        if self._still is not None:
-            self._save_scanpaths(self._still)
-
-    def _save_scanpaths(self, pixels: Array) -> None:
-        import pandas as pd
-
-        model = [
-            pd.DataFrame(scanpath.foveations, columns=FoveationRow._fields)
-            for scanpath, _ in self._observers
-        ]
-        path = scanpath_path(self._results.folder, self._name)
-        self._results.files.add(path.name)
-        picture = draw_scanpaths(pixels, model, self._humans)
-        write_png(path, cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))

@@ -45,7 +45,12 @@ def read_own_table(path: Path) -> pd.DataFrame:
     kinds = {name: _KINDS.get(name, float) for name in ("observer", *TABLES[path.name])}
     try:
         table = pd.read_csv(
-            path, usecols=["clip", *kinds], dtype=kinds, converters={"clip": from_cell}
+            path,
+            usecols=["clip", *kinds],
+            dtype=kinds,
+            converters={"clip": from_cell},
+            keep_default_na=False,  # a clip may be called NA or None
+            na_values=[""],
         )
     except (OSError, ValueError) as error:
         raise GazeError(f"{path} is not as the run wrote it: {error}") from error
@@ -53,7 +58,7 @@ def read_own_table(path: Path) -> pd.DataFrame:
 
 
 def maps_with_truth(
-    folder: Path, run: RunTables, masks: Path | None
+    folder: Path, run: RunTables, masks: Path | None, notes: list[str]
 ) -> Iterator[Iterator[tuple[Array, Array]]]:
     """For each clip that has true masks, its object maps paired with them."""
     for clip, details in run.description["clips"].items():
@@ -61,7 +66,7 @@ def maps_with_truth(
         if masks is not None:
             truths = _from_folder(masks, clip, run)
         elif details.get("masks_bag"):
-            truths = _from_bag(folder, details, frames)
+            truths = _until_damage(_from_bag(folder, details, frames), notes)
         else:
             continue
         if not map_path(folder, clip, "labels", 0).parent.is_dir():
@@ -95,17 +100,31 @@ def _from_folder(masks: Path, clip: str, run: RunTables) -> Iterator[tuple[int, 
 def _from_bag(
     folder: Path, details: dict[str, Any], frames: pd.DataFrame
 ) -> Iterator[tuple[int, Array]]:
-    """Frames are matched by their time, because a live run may have dropped some."""
     path = Path(details["masks_bag"])
     path = path if path.exists() else folder / path.name  # a recording moves with its run
     if not path.exists():
         raise GazeError(f"the bag {details['masks_bag']} with the true masks is no longer there")
+    return _matched(BagCamera(path, details.get("topic", ""), head="none"), details, frames)
+
+
+def _matched(
+    camera: BagCamera, details: dict[str, Any], frames: pd.DataFrame
+) -> Iterator[tuple[int, Array]]:
+    """Frames are matched by their time, because a live run may have dropped some."""
     frame_at = dict(zip(np.rint(frames.time_ms * 1000).tolist(), frames.frame, strict=True))
     first_ns = details["first_stamp_ns"]
-    camera = BagCamera(path, details.get("topic", ""), head="none")
     for shot in camera.shots(Viewing(fps=details.get("fps")), with_masks=True):
         time_us = np.rint(round((shot.frame.stamp_ns - first_ns) / 1e6, 3) * 1000)
         if shot.masks is not None and time_us in frame_at:
             yield frame_at.pop(time_us), shot.masks
         if not frame_at:
             return
+
+
+def _until_damage(
+    truths: Iterator[tuple[int, Array]], notes: list[str]
+) -> Iterator[tuple[int, Array]]:
+    try:
+        yield from truths
+    except GazeError as error:
+        notes.append(f"Some true masks are missing: {error}.")

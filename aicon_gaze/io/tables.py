@@ -39,8 +39,8 @@ def from_cell(cell: str) -> str:
 
 
 def composed(name: str) -> str:
-    """One spelling of accented letters, which macOS stores in two pieces."""
-    return unicodedata.normalize("NFC", name)
+    """One spelling of a name: macOS stores accents in two pieces, and tables lose outer blanks."""
+    return unicodedata.normalize("NFC", name.strip())
 
 
 @dataclass(frozen=True)

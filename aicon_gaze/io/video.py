@@ -20,6 +20,11 @@ _FALLBACK_FPS = 30
 _WRITTEN_TICKS_PER_S = 90_000
 _TICK_NS = NS_PER_S // _WRITTEN_TICKS_PER_S + 1
 _LONGEST_GAP_NS = 10 * NS_PER_S
+_MP4_LAYOUT = {"movflags": "+hybrid_fragmented", "frag_duration": "1000000", "flush_packets": "1"}
+"""In fragments of a second until it is closed, so that it plays even if the process is killed.
+
+Moving the index to the front would copy the whole file, for longer than a node gets to stop.
+"""
 
 
 def _open(path: Path) -> Any:
@@ -76,9 +81,9 @@ def read_video(path: Path, fps: float | None = None) -> Iterator[tuple[int, Arra
 
 
 def _decoded(container: Any, stream: Any, path: Path) -> Iterator[av.VideoFrame]:
-    count = 0
+    count, is_cut = 0, is_cut_short(path)
     try:
-        for packet in _whole_packets(container, stream):
+        for packet in _whole_packets(container, stream, is_cut):
             for frame in stream.decode(packet):
                 count += 1
                 yield frame
@@ -89,21 +94,22 @@ def _decoded(container: Any, stream: Any, path: Path) -> Iterator[av.VideoFrame]
         for frame in stream.decode(None):  # those that the decoder still holds
             count += 1
             yield frame
-    if isinstance(fault, EOFError) or is_cut_short(path):
+    if isinstance(fault, EOFError) or is_cut:
         raise GazeError(f"{path} is cut short: it ends after {count} frames")
     if fault:
         raise GazeError(f"{path} is damaged after {count} frames: {fault.strerror}") from fault
 
 
-def _whole_packets(container: Any, stream: Any) -> Iterator[av.Packet]:
+def _whole_packets(container: Any, stream: Any, is_cut: bool) -> Iterator[av.Packet]:
     """Raise EOFError in place of a last packet that lacks bytes, and would give half a picture."""
     doubtful = None
+    hides_cuts = is_cut and container.format.name == "mpegts"
     for packet in container.demux(stream):
         if not packet.size:
             continue
         if doubtful is not None:  # not the last: a broadcast's glitch, which the decoder hides
             yield doubtful
-        doubtful = packet if packet.is_corrupt else None
+        doubtful = packet if packet.is_corrupt or hides_cuts else None
         if doubtful is None:
             yield packet
     if doubtful is not None:
@@ -114,7 +120,7 @@ class VideoWriter:
     """H.264 in MP4, as browsers play it. Both sides of `size` must be even."""
 
     def __init__(self, path: Path, size: Size) -> None:
-        self._container = av.open(str(path.absolute()), "w", options={"movflags": "+faststart"})
+        self._container = av.open(str(path.absolute()), "w", options=_MP4_LAYOUT)
         options = {"preset": "ultrafast", "crf": "23", "bf": "0"}
         self._stream: Any = self._container.add_stream("libx264", _FALLBACK_FPS, options)
         self._stream.width, self._stream.height = size

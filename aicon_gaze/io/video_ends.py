@@ -9,18 +9,26 @@ from typing import BinaryIO
 
 _FURTHEST_SEEK = 2**40
 _MATROSKA = b"\x1a\x45\xdf\xa3"
+_TS_SYNC = b"G"
+_TS_LAYOUTS = (188, 0), (192, 4)
+"""A packet's size and the place of its sync byte, in broadcasts and from camcorders."""
 _UNKNOWN_RIFF_SIZE = 0xFFFFFFFF
 _MP4_BOXES = b"ftyp free mdat meta moof moov sidx skip styp uuid wide".split()
 
 
 def is_cut_short(path: Path) -> bool:
-    """True only for MP4, MOV, AVI, Matroska and WebM, whose outer parts state their sizes."""
+    """Only MP4, MOV, AVI, Matroska, WebM and MPEG-TS tell: their outer parts have known sizes."""
     if not path.is_file():
         return False
+    size = path.stat().st_size
     with path.open("rb") as file:
-        is_matroska = file.read(4) == _MATROSKA
+        start = file.read(1024)
+        for packet, sync in _TS_LAYOUTS:
+            if start[sync::packet].startswith(4 * _TS_SYNC):
+                file.seek(size - size % packet + sync)
+                return file.read(1) == _TS_SYNC
         file.seek(0)
-        return (_matroska_end(file) if is_matroska else _parts_end(file)) > path.stat().st_size
+        return (_matroska_end if start.startswith(_MATROSKA) else _parts_end)(file) > size
 
 
 def _parts_end(file: BinaryIO) -> int:

@@ -3,6 +3,7 @@
 What can fail does so here, once, before any node starts.
 """
 
+import atexit
 import shlex
 import time
 from dataclasses import dataclass, field, replace
@@ -163,7 +164,10 @@ def _plan(arguments: LiveArguments, camera: _Camera, job: str) -> list[Process]:
 
 
 def _new_temporary_name() -> str:
-    return str(Path(gettempdir()) / f"aicon_gaze-{uuid4().hex}")
+    """For a file that outlasts a node, but not the process that runs the plan."""
+    path = Path(gettempdir()) / f"aicon_gaze-{uuid4().hex}"
+    atexit.register(path.unlink, missing_ok=True)
+    return str(path)
 
 
 def _monitor_settings(arguments: LiveArguments, camera: _Camera) -> dict[str, Any]:

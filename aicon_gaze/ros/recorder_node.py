@@ -13,7 +13,8 @@ from aicon_gaze.core.signals import Saccade, Saccades
 from aicon_gaze.graph.declaration import BOXES
 from aicon_gaze.graph.parameters import Parameters
 from aicon_gaze.graph.warm_up import made_up_signals
-from aicon_gaze.io.results import ClipResults, Results
+from aicon_gaze.io.clip_results import ClipResults
+from aicon_gaze.io.results import Results
 from aicon_gaze.ros.monitor_node import NEEDS, OVERLAY, MonitorNode
 from aicon_gaze.ros.node import ANY_DRIVER_QOS
 from aicon_gaze.ros.settings import RecorderSettings
@@ -73,12 +74,10 @@ class RecorderNode(MonitorNode):
         self._saccades += signals["saccades"].events if "saccades" in signals else ()
         if not {"gaze", "gaze_state"} <= signals.keys():
             return
-        stamp_ns = signals["flow"].stamp_ns
-        self._clip.add_rows([signals | {"saccades": Saccades(stamp_ns, self._saccades)}])
+        signals = signals | {"saccades": Saccades(signals["flow"].stamp_ns, self._saccades)}
+        self._clip.add_drawn([signals], picture if self._results.render else None)
         self._saccades = ()
         self.counts["frames"] += 1
-        if self._results.render and picture is not None:
-            self._clip.add_picture(stamp_ns, picture)
 
     def finish(self) -> None:
         self._close()

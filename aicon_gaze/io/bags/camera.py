@@ -26,6 +26,19 @@ _AHEAD_NS = nanoseconds(0.3)
 _OTHER_CLOCK_NS = nanoseconds(1)
 _SHORTEST_FRAME_NS = nanoseconds(0.001)
 _JOINT_REPORTS_TRIED = 50
+RECORDED_MAPS = (
+    *("objects", "uncertainty", "saliency"),
+    *(f"cues/{cue}" for cue in ("appearance", "motion", "semantic", "foveated")),
+)
+OWN_IMAGES = tuple(
+    f"/{topic}"
+    for topic in (
+        *RECORDED_MAPS,
+        *("flow", "view", "embedding", "particles", "sensitivity", "cues/user", "cues/anticipated"),
+        *("find/image", "find/similarity", "relevance", "saliency/given", MASKS_TOPIC),
+        *("overlay", "gaze/image", "foveated/mask", "foveated/image"),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -176,40 +189,10 @@ def _image_topic(bag: Bag, name: str) -> Topic:
         raise GazeError(f"{bag.path} has no images on {name}. Pass --topic with one of:{listing}")
     if any(name.endswith(("/gaze/point", f"/{MASKS_TOPIC}")) for name in bag.topics):
         # In a recording of this graph, all images under its namespace but the camera's are maps.
-        images = [topic for topic in images if not topic.name.endswith(_OWN_IMAGES)] or images
+        images = [topic for topic in images if not topic.name.endswith(OWN_IMAGES)] or images
     if len(images) > 1:
         raise GazeError(f"{bag.path} has several image topics. Pass --topic with one of:{listing}")
     return images[0]
-
-
-RECORDED_MAPS = (
-    "objects",
-    "uncertainty",
-    "saliency",
-    *(f"cues/{cue}" for cue in ("appearance", "motion", "semantic", "foveated")),
-)
-_OWN_IMAGES = tuple(
-    f"/{topic}"
-    for topic in (
-        *RECORDED_MAPS,
-        MASKS_TOPIC,
-        "flow",
-        "view",
-        "embedding",
-        "gaze/image",
-        "particles",
-        "sensitivity",
-        "cues/user",
-        "find/image",
-        "find/similarity",
-        "relevance",
-        "saliency/given",
-        "overlay",
-        "foveated/mask",
-        "foveated/image",
-        "cues/anticipated",
-    )
-)
 
 
 def _find_head(bag: Bag, head: str) -> tuple[str, Topic | None]:
