@@ -18,8 +18,10 @@ install: .venv/installed
 sim: install
 	$(BIN)/aicon-gaze sim --duration 30 --out $(OUT)
 
+# The live tests run in real time, and need both cores to themselves.
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore-glob 'test/test_live*'
+	$(BIN)/pytest test/test_live*
 
 lint: install
 	$(BIN)/ruff check .

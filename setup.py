@@ -85,6 +85,7 @@ setup(
             "import-linter",
             "mypy",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "transformers>=5",
             "types-PyYAML",
