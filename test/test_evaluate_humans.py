@@ -145,6 +145,9 @@ def test_a_missing_scale_and_too_many_rows(folder):
     (folder / "clips.csv").write_text("clip,width,height\n-a_b,320,192")
     with pytest.raises(GazeError, match="px_per_deg of the clip '-a_b'"):
         read_scanpaths([folder / "humans.csv"])
+    (folder / "clips.csv").write_text("clip;width;height;px_per_deg\n-a_b;1.920;1.080;40")
+    with pytest.raises(GazeError, match=r"line 2: width=1\.920 must be whole"):
+        read_scanpaths([folder / "humans.csv"])
     (folder / "long.csv").write_text("a\n" * (MAX_ROWS + 2))
     with pytest.raises(GazeError, match="1,000,000 rows"):
         read_scanpaths([folder / "long.csv"])

@@ -69,4 +69,6 @@ def _positive(row: Row, column: str) -> float | None:
     number = row.optional_number(column)
     if number is not None and number <= 0:
         raise GazeError(f"{row.place}: {column}={number:g} must be above 0")
+    if number is not None and number % 1 and column in ("width", "height", "frames"):
+        raise GazeError(f"{row.place}: {column}={row.cells[column]} must be whole, as in 1920")
     return number
