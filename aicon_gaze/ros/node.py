@@ -57,6 +57,7 @@ class GazeNode(Node):
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._periodic: list[_Periodic] = []
         self._quiet_until_s = time.monotonic() + _START_S
+        self._had_trouble = False
         self._restarted_s = -math.inf
         if restarts := self.declare(NodeSettings).restarts:
             self.counts["restarts"], self._restarted_s = restarts, time.monotonic()
@@ -216,8 +217,10 @@ class GazeNode(Node):
 
     def _report(self) -> None:
         trouble = self.trouble()
-        if trouble and time.monotonic() > self._quiet_until_s:
+        # A moment's trouble, as when the source ends ahead of the others, is not worth the log.
+        if trouble and self._had_trouble and time.monotonic() > self._quiet_until_s:
             self.warn(trouble)
+        self._had_trouble = bool(trouble)
         if time.monotonic() - self._restarted_s < _RESTART_SHOWN_S:
             trouble = "; ".join(filter(None, ["it died, and was restarted", trouble]))
         level = DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK
