@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>aicon_gaze</name>
-  <version>0.1.0</version>
+  <version>0.1.1</version>
   <description>Makes a camera look around as a person does.</description>
   <maintainer email="maintainers@aicon-gaze.example">The aicon_gaze maintainers</maintainer>
   <license>MIT</license>

@@ -25,7 +25,7 @@ NODES = [
 
 setup(
     name="aicon_gaze",
-    version="0.1.0",
+    version="0.1.1",
     description="Makes a camera look around as a person does.",
     license="MIT",
     python_requires=">=3.10",
