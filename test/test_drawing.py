@@ -8,11 +8,14 @@ import pandas as pd
 import pytest
 from drawing_helpers import frame_signals, with_saccade
 
+from aicon_gaze.core.camera import Camera
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.signals import Evidence, Map
+from aicon_gaze.core.signals import Evidence, Frame, Map
+from aicon_gaze.head.profile import load_profile
 from aicon_gaze.io.clip_results import ClipResults
 from aicon_gaze.io.results import Results
 from aicon_gaze.viz.layout import TILES, lay_out
+from aicon_gaze.viz.mosaic import Mosaic
 from aicon_gaze.viz.overlay import Overlay
 from aicon_gaze.viz.pen import WHITE, colour_of
 from aicon_gaze.viz.present import Present
@@ -104,3 +107,14 @@ def test_a_still_gets_a_scanpath_picture_that_never_replaces_a_users_file(tmp_pa
     (tmp_path / "b_scanpath.png").write_text("mine")
     with pytest.raises(GazeError, match="not from an earlier run"):
         Results(tmp_path, ["b"], {}, render=True, overwrite=True)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_strip_follows_a_head_that_turns_right_round(side):
+    mosaic, camera = Mosaic((440, 160)), Camera.describe((64, 48), fov_deg=40)
+    for pan_deg in range(0, 201, 10):
+        pixels = np.full((48, 64, 3), (200, 0, 0) if pan_deg <= 120 else (0, 0, 200), np.uint8)
+        rotation = load_profile("tiago").rotation(np.radians([side * pan_deg, 0]))
+        strip = mosaic.draw(Frame(0, pixels, camera, rotation))[80, ::side]
+    # The view is 85 degrees to the side, at 2 pixels a degree, and red begins 90 degrees behind it.
+    assert strip[[50, 220, 240]].argmax(axis=1).tolist() == [2, 2, 0]
