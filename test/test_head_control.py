@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aicon_gaze.core.camera import direction_at
+from aicon_gaze.core.camera import Camera, direction_at
 from aicon_gaze.core.clock import nanoseconds, seconds
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.signals import Gaze
+from aicon_gaze.core.signals import Flow, Gaze
 from aicon_gaze.core.yaml_files import CONFIG
 from aicon_gaze.cues.flow import FlowEstimator
+from aicon_gaze.decision.beyond_view import BeyondView
 from aicon_gaze.graph.parameters import load_parameters
 from aicon_gaze.head.closed_loop import ClosedLoop
 from aicon_gaze.head.commands import JointGoal, Point, Positions, Trajectory
@@ -63,6 +64,15 @@ def test_a_target_at_the_upper_right_ends_in_the_centre(name, rotation_deg):
     pan, tilt = head.position
     assert pan < 0  # all four turn left as the pan rises
     assert (tilt > 0) == (name != "ros2_control")
+
+
+@pytest.mark.parametrize(("left_deg", "pan_deg"), [(130, -217), (80, 80)])
+def test_a_head_at_its_limit_goes_round_only_for_what_it_cannot_see(left_deg, pan_deg):
+    def target_at(time_s):
+        return toward(-150 if time_s < 4 else -215 if time_s < 7 else left_deg, 0)
+
+    head = follow(load_profile("hsr"), target_at, 17)[2]
+    assert math.degrees(head.position[0]) == pytest.approx(pan_deg, abs=3)
 
 
 @pytest.mark.parametrize("name", ["tiago", "hsr", "flir_ptu"])
@@ -221,3 +231,15 @@ def test_a_bad_profile(tmp_path, old, new, message):
     (tmp_path / "mine.yaml").write_text(text.replace(old, new))
     with pytest.raises(GazeError, match=message):
         load_profile(tmp_path / "mine.yaml")
+
+
+@pytest.mark.parametrize(("speed_deg_s", "waited_s"), [(0, 2.5), (10, 6)])
+def test_the_eye_waits_for_a_slow_head_but_not_for_one_that_rests(speed_deg_s, waited_s):
+    beyond, camera = BeyondView(load_parameters("head")), Camera.describe((64, 48), fov_deg=60)
+    for time_s in np.arange(0, 10, 0.1):
+        rotation = TIAGO.rotation(np.radians([speed_deg_s * time_s, 0]))
+        flow = Flow(nanoseconds(time_s), np.zeros((48, 64, 2), np.float32), camera, rotation)
+        beyond.settle(rotation.T @ toward(90, 0), flow)
+        if beyond.awaited is None:
+            break
+    assert time_s == pytest.approx(waited_s, abs=0.15)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from aicon_gaze.core.arrays import Array
+from aicon_gaze.core.camera import angle_deg
 from aicon_gaze.core.clock import nanoseconds, seconds
 from aicon_gaze.core.signals import Flow
 from aicon_gaze.decision.candidates import Candidates, joined
@@ -10,8 +11,9 @@ from aicon_gaze.decision.memory import RememberedObjects, UnseenPlaces
 from aicon_gaze.decision.parameters import DecisionParameters
 from aicon_gaze.decision.sensitivity import Outlook
 
-_LONGEST_TURN_S = 2.5
-"""A head that has not brought a target into view by then is paused, or cannot reach it."""
+_WAIT_S, _WAIT_WHILE_TURNING_S = 2.5, 20.0
+"""A head that rests by then, with its target out of view, is paused or cannot reach it."""
+_TURNING_DEG_S = 2.0
 _AFTER_FAILED_TURN_S = 10.0
 """For this long the eye then keeps to the view."""
 _ENOUGH_PERCEIVED = 0.7
@@ -24,6 +26,7 @@ class BeyondView:
             [RememberedObjects(parameters), UnseenPlaces(parameters)] if parameters.memory_s else []
         )
         self._next_turn_ns = 0
+        self._last_flow: Flow | None = None
         self.awaited: tuple[int, int] | None = None
         """The target that the head is still turning to, and since when."""
 
@@ -55,7 +58,7 @@ class BeyondView:
 
     def settle(self, ray: Array, flow: Flow) -> Array:
         """A gaze beyond the view is awaited. If no head follows, it returns to the edge."""
-        pixel = flow.grid.pixel(ray)
+        pixel, before, self._last_flow = flow.grid.pixel(ray), self._last_flow or flow, flow
         if flow.grid.contains(pixel):
             self.awaited = None
             return ray
@@ -63,7 +66,11 @@ class BeyondView:
             self.awaited = 0, flow.stamp_ns  # the head was still on its way to the last target
         if self.awaited is not None:
             target, since_ns = self.awaited
-            if seconds(flow.stamp_ns - since_ns) < _LONGEST_TURN_S:
+            turned_deg = angle_deg(flow.rotation[:, 2], before.rotation[:, 2])
+            is_turning = turned_deg > _TURNING_DEG_S * seconds(flow.stamp_ns - before.stamp_ns)
+            if seconds(flow.stamp_ns - since_ns) < (
+                _WAIT_WHILE_TURNING_S if is_turning else _WAIT_S
+            ):
                 return ray
             for source in self._sources:
                 source.give_up(target)

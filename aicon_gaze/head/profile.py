@@ -13,6 +13,8 @@ from aicon_gaze.core.settings import Settings, setting
 from aicon_gaze.core.yaml_files import CONFIG, read_settings
 
 NO_HEAD = "none"
+_WORTH_GOING_ROUND = math.radians(20)
+"""What lies less far beyond a limit is still in view from there."""
 TOPIC_PATTERN = r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$"
 
 
@@ -101,6 +103,10 @@ class HeadProfile(Settings):
         """The positions within the limits that look most nearly along a world direction."""
         wanted = self.signs * azimuth_elevation(direction)
         wanted[0] = near[0] + math.remainder(wanted[0] - near[0], math.tau)
+        pans = wanted[0] + math.tau * np.array([0, -1, 1])
+        beyond = np.abs(pans - np.clip(pans, self.pan_min, self.pan_max))
+        if beyond[0] > _WORTH_GOING_ROUND:
+            wanted[0] = pans[beyond.argmin()]
         return np.clip(wanted, self.lower, self.upper)
 
     def model_settings(self, is_commanded: bool) -> dict[str, float]:
