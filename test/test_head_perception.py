@@ -18,7 +18,13 @@ from aicon_gaze.head.simulated import SimulatedHead
 from aicon_gaze.head.worlds.gallery import Gallery
 
 TIAGO = load_profile("tiago")
-STEADY_EYE = {"threshold": 100, "noise": 0, "habituation": 1, "curiosity": 0}
+STEADY_EYE = {
+    "threshold": 100,
+    "noise": 0,
+    "habituation": 1,
+    "curiosity": 0,
+    "sensitivity_sigma": 1,
+}
 
 
 def watch(world, duration_s, pan_deg=None, profile=TIAGO, start_px=None, **settings):
@@ -59,6 +65,7 @@ def test_a_turn_in_a_still_world_yields_no_motion_segments(there_and_back):
 def test_a_turn_in_a_still_world_changes_no_ids_even_out_of_view(there_and_back):
     before = {label: number for label, (number, _) in whole_objects(there_and_back[28]).items()}
     assert len(before) >= 4
+    assert not any("saccades" in signals for signals in there_and_back)
     assert not before.keys() & whole_objects(there_and_back[100]).keys()
     for signals in [*there_and_back[28:60], *there_and_back[165:]]:
         now = {label: n for label, (n, _) in whole_objects(signals).items() if label in before}
