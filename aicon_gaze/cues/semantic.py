@@ -96,7 +96,7 @@ def _is_part(mask: Array, whole: Array) -> bool:
     ):
         return False
     # A large reading can take in look-alikes, and none of them is a part of the others.
-    pieces = cv2.connectedComponents(whole.view(np.uint8))[1]
+    pieces: Array = cv2.connectedComponents(whole.view(np.uint8))[1]
     piece = pieces == np.bincount(pieces[mask & whole]).argmax()
     return piece[mask].mean() > _PART_INSIDE and _iou(mask, piece) < _SAME_OBJECT_IOU
 

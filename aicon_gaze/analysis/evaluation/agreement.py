@@ -75,7 +75,7 @@ def _gaussian(offsets: Array) -> Array:
     return np.exp(-0.5 * np.einsum("...i,...i", offsets, offsets))
 
 
-def _deviation(mean_square: Array, mean: Array) -> Array:
+def _deviation(mean_square: Array | float, mean: Array | float) -> Array:
     """0 for a map that is flat but for rounding: nobody looks into the picture."""
     variance = mean_square - mean**2
     return np.sqrt(np.where(variance > 1e-12, variance, 0))
