@@ -1,6 +1,7 @@
 """The real processes, joined by real topics."""
 
 import json
+import os
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -88,6 +89,9 @@ def test_a_node_alone_takes_a_camera_of_either_reliability(policy):
             listener.spin_for(0.05)
             if len(flows) >= 3:
                 break
+        ports = [own.laddr.port for own in psutil.Process(process.pid).net_connections("udp")]
+    own_port = 7400 + 250 * int(os.environ["ROS_DOMAIN_ID"]) + 75 + 2 * (process.pid % 80)
+    assert {own_port, own_port + 2} & set(ports), "a successor would get a killed node's port"
     assert (flows[2].encoding, flows[2].header.frame_id) == ("32FC2", "lens")
     assert "dropped an image on /cam" in process.log
     assert "assuming a field of view of 50 degrees" in process.log

@@ -12,7 +12,7 @@ from typing import Any
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import STOP_SIGNALS, catch_stop_signals
 from aicon_gaze.ros.rviz import become_rviz
-from aicon_gaze.ros.transport import transport_variables
+from aicon_gaze.ros.transport import own_data_port, transport_variables
 
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
 """The process that started this node, if the node is to end with it."""
@@ -38,7 +38,7 @@ def main(name: str) -> None:
         signal.signal(number, lambda *_: os._exit(0))
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    os.environ.update(transport_variables(os.environ))
+    os.environ.update(transport := transport_variables(os.environ))
     if name == "rviz":
         os.nice(_NICENESS[name])
         become_rviz(sys.argv[1:])
@@ -50,10 +50,11 @@ def main(name: str) -> None:
 
     module, kind = _OWN_CLASSES.get(name, "box_node.BoxNode").split(".")
     node_class = getattr(import_module(f"aicon_gaze.ros.{module}"), kind)
-    # rclpy's own handlers would interrupt a node in the middle of writing a file.
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
-        node = node_class(name)
+        with own_data_port(transport):
+            # rclpy's own handlers would interrupt a node in the middle of writing a file.
+            rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+            node = node_class(name)
         gc.freeze()  # or each full collection would go through them, and hold up a frame
         gc.enable()
         os.nice(_NICENESS.get(name, 0))

@@ -4,11 +4,16 @@ Its default shared memory is smaller than one flow field. Fragments are then los
 seconds later. And under ROS's `LOCALHOST` range it still listens on every interface.
 """
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 _PROFILES = Path(__file__).parent / "data"
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+_DATA_PORT_OFFSETS = range(75, 235, 2)
+"""Within the domain's 250 ports, and above those of its first 32 processes."""
 _USER_SETTINGS = (
     "FASTDDS_DEFAULT_PROFILES_FILE",
     "FASTRTPS_DEFAULT_PROFILES_FILE",
@@ -43,3 +48,20 @@ def transport_variables(environment: Mapping[str, str]) -> dict[str, str]:
     # Left on, ROS's own settings would add their transports to the profile's.
     loopback = str(_PROFILES / "fastdds_loopback.xml")
     return {variable: loopback, _RANGE: "SYSTEM_DEFAULT", "ROS_LOCALHOST_ONLY": "0"}
+
+
+@contextmanager
+def own_data_port(variables: Mapping[str, str]) -> Iterator[None]:
+    """Give a node made in this block the profile in `variables`, with a port that suits its PID.
+
+    A process that is killed at the wrong moment leaves its shared-memory port looking healthy, and
+    its peers go on writing to the old one. A successor with the same port number is then deaf.
+    """
+    offset = _DATA_PORT_OFFSETS[os.getpid() % len(_DATA_PORT_OFFSETS)]
+    ports = f"<rtps><port><offsetd3>{offset}</offsetd3></port>"
+    with NamedTemporaryFile("w", prefix="aicon_gaze-", suffix=".xml") as copy:
+        for name in variables.keys() & _USER_SETTINGS:
+            copy.write(Path(variables[name]).read_text().replace("<rtps>", ports))
+            copy.flush()
+            os.environ[name] = copy.name
+        yield
