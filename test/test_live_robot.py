@@ -229,10 +229,16 @@ def test_a_killed_node_is_named_and_restarted_and_gaze_resumes(robot, node):
     robot.until_it_saccades()
 
 
-def test_a_stuck_node_is_named(robot):
+def test_a_stuck_node_is_named_even_by_a_monitor_that_never_heard_it(robot):
     stuck = node_process(robot.process, "encoder")
     stuck.suspend()
     try:
+        robot.drive(lambda: robot.status("encoder").level == DiagnosticStatus.STALE)
+        monitor = node_process(robot.process, "monitor")
+        monitor.kill()
+        robot.drive(lambda: not monitor.is_running())
+        robot.listener.spin_for(0.5)
+        robot.reports.clear()
         robot.drive(lambda: robot.status("encoder").level == DiagnosticStatus.STALE)
     finally:
         stuck.resume()

@@ -4,6 +4,7 @@ import time
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
+from aicon_gaze.graph.declaration import BOXES
 from aicon_gaze.ros.node import GazeNode
 
 _SILENT_S = 3.0
@@ -13,6 +14,9 @@ class Watchdog:
     def __init__(self, node: GazeNode) -> None:
         self._node = node
         self._heard_s: dict[str, float] = {}
+        if node.counts["restarts"]:  # what got stuck meanwhile would never be heard of
+            names = (f"{node.get_namespace()}/{name}" for name in BOXES)
+            self._heard_s = dict.fromkeys(names, time.monotonic())
         self.figures: dict[str, dict[str, float]] = {}
         """The last that each node of this namespace reported."""
         node.listen(DiagnosticArray, "/diagnostics", self._take, 32, wakes=False)
