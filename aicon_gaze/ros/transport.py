@@ -14,6 +14,8 @@ _PROFILES = Path(__file__).parent / "data"
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 _DATA_PORT_OFFSETS = range(75, 235, 2)
 """Within the domain's 250 ports, and above those of its first 32 processes."""
+_LAST_DOMAINS_OFFSETS = range(75, 125, 2)
+"""Its ports end at 65535, which is offset 135."""
 _USER_SETTINGS = (
     "FASTDDS_DEFAULT_PROFILES_FILE",
     "FASTRTPS_DEFAULT_PROFILES_FILE",
@@ -57,8 +59,8 @@ def own_data_port(variables: Mapping[str, str]) -> Iterator[None]:
     A process that is killed at the wrong moment leaves its shared-memory port looking healthy, and
     its peers go on writing to the old one. A successor with the same port number is then deaf.
     """
-    offset = _DATA_PORT_OFFSETS[os.getpid() % len(_DATA_PORT_OFFSETS)]
-    ports = f"<rtps><port><offsetd3>{offset}</offsetd3></port>"
+    offsets = _LAST_DOMAINS_OFFSETS if os.getenv("ROS_DOMAIN_ID") == "232" else _DATA_PORT_OFFSETS
+    ports = f"<rtps><port><offsetd3>{offsets[os.getpid() % len(offsets)]}</offsetd3></port>"
     with NamedTemporaryFile("w", prefix="aicon_gaze-", suffix=".xml") as copy:
         for name in variables.keys() & _USER_SETTINGS:
             copy.write(Path(variables[name]).read_text().replace("<rtps>", ports))

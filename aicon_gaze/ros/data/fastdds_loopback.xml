@@ -11,7 +11,8 @@
     <transport_descriptor>
       <transport_id>loopback</transport_id>
       <type>UDPv4</type>
-      <maxInitialPeersRange>64</maxInitialPeersRange>
+      <!-- As many as domain 232 has ports for. -->
+      <maxInitialPeersRange>63</maxInitialPeersRange>
       <interfaceWhiteList>
         <address>127.0.0.1</address>
       </interfaceWhiteList>
