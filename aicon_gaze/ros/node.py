@@ -56,7 +56,8 @@ class GazeNode(Node):
         self._ready = self.create_publisher(String, "ready", READY_QOS)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._periodic: list[_Periodic] = []
-        self._quiet_until_s = time.monotonic() + _START_S
+        self._quiet_until_s = -math.inf
+        self._start_over_s = time.monotonic() + _START_S
         self._had_trouble = False
         self._restarted_s = -math.inf
         if restarts := self.declare(NodeSettings).restarts:
@@ -205,8 +206,11 @@ class GazeNode(Node):
 
     def _take_ready(self, name: String) -> None:
         self.ready_nodes.add(name.data)
-        if name.data == "flow":  # every other node reads it, so all are up
-            self._quiet_until_s = min(self._quiet_until_s, time.monotonic() + _FIRST_FRAME_S)
+
+    def _awaits_other_nodes(self) -> bool:
+        """`flow` is ready once the model's nodes are up. A source may still be compiling then."""
+        begun = self.count_publishers(self._ready.topic_name)
+        return "flow" not in self.ready_nodes or len(self.ready_nodes) < begun
 
     def _announce_if_ready(self) -> None:
         if self.get_name() in self.ready_nodes:
@@ -217,6 +221,8 @@ class GazeNode(Node):
 
     def _report(self) -> None:
         trouble = self.trouble()
+        if self._awaits_other_nodes():
+            self._quiet_until_s = min(time.monotonic() + _FIRST_FRAME_S, self._start_over_s)
         # A moment's trouble, as when the source ends ahead of the others, is not worth the log.
         if trouble and self._had_trouble and time.monotonic() > self._quiet_until_s:
             self.warn(trouble)
