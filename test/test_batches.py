@@ -4,14 +4,13 @@ import json
 import os
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
 
 import pandas as pd
 import psutil
 import pytest
 from distributed import LocalCluster
-from helpers import COMMAND, QUICK, command, invoke, painted_frames, write_video
+from helpers import COMMAND, QUICK, command, invoke, painted_frames, wait_until, write_video
 
 from aicon_gaze.batch import search
 from aicon_gaze.core.errors import GazeError
@@ -29,14 +28,6 @@ def succeed(*arguments):
 
 def tables(folder):
     return [(folder / name).read_text() for name in TABLES]
-
-
-def wait_until(condition, process):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert process.poll() is None, process.communicate()[1]
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,8 +11,9 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+import rclpy
 from geometry_msgs.msg import PointStamped
-from helpers import COMMAND, QUICK, command, painted_frames, recorded_rows, write_video
+from helpers import COMMAND, QUICK, command, painted_frames, recorded_rows, wait_until, write_video
 from live_helpers import example, listening, started
 from rcl_interfaces.srv import DescribeParameters
 from rclpy.qos import QoSProfile, ReliabilityPolicy
@@ -22,6 +24,8 @@ from aicon_gaze.io.camera_messages import stamp_of
 from aicon_gaze.io.video import read_video
 from aicon_gaze.ros.findings import crop_to
 from aicon_gaze.ros.messages import header, image_message, image_values
+from aicon_gaze.ros.node import GazeNode
+from aicon_gaze.ros.spin import spin
 
 
 def test_the_graph_gives_gaze_and_ends_cleanly_on_ctrl_c(video, tmp_path):
@@ -116,6 +120,44 @@ def test_two_graphs_keep_to_their_namespaces_and_end_whole_on_sigterm(tmp_path):
         assert run["complete"]
         assert tuple(run["clips"][name]["size"]) == size
         assert np.diff(list(map(stamp_of, own))).min() > 0.19e9
+
+
+def test_ctrl_c_while_the_nodes_start_leaves_nothing_behind(video, tmp_path, monkeypatch):
+    def segments():
+        return set(Path("/dev/shm").glob("fast*_" + "[0-9a-f]" * 16))
+
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    before = segments()
+    with started("sim", "--video", video, "--out", tmp_path / "out") as process:
+        wait_until(lambda: len(segments() - before) >= 4, process)
+    assert segments() <= before
+    assert not list(temporary.glob("*.xml"))
+
+
+def test_missing_input_is_logged_only_once_every_node_is_up(monkeypatch):
+    class Starved(GazeNode):
+        def trouble(self):
+            return "no images"
+
+    def spin_for(seconds):
+        end = time.monotonic() + seconds
+        spin(flow, lambda: time.monotonic() > end)
+
+    monkeypatch.setattr("aicon_gaze.ros.node._FIRST_FRAME_S", 0.1)
+    rclpy.init()
+    flow, source, warnings = Starved("flow"), GazeNode("video"), []
+    flow.warn = warnings.append
+    try:
+        spin_for(2.5)
+        assert not warnings
+        source.run_periodic()
+        spin_for(2.5)
+        assert "no images" in warnings
+    finally:
+        flow.destroy_node()
+        source.destroy_node()
+        rclpy.shutdown()
 
 
 def test_a_mistake_is_reported_once_before_any_node_starts(tmp_path):

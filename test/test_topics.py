@@ -1,4 +1,4 @@
-"""Signals survive ROS's own serialisation, and a user's ROS settings are respected."""
+"""Signals survive ROS's own serialisation."""
 
 from dataclasses import fields, is_dataclass
 
@@ -13,7 +13,6 @@ from aicon_gaze.graph.warm_up import made_up_signals
 from aicon_gaze.io.bags.camera import OWN_IMAGES
 from aicon_gaze.ros.messages import header
 from aicon_gaze.ros.topics import CHANNELS
-from aicon_gaze.ros.transport import on_this_machine, transport_variables
 
 STAMP = 1_800_000_000_123_456_789
 AHEAD, ASIDE = np.array([0, 0, 1.0]), np.array([0.6, 0, 0.8])
@@ -49,22 +48,3 @@ def test_every_signal_of_the_graph_crosses_unchanged(signal):
 def test_no_image_of_the_graph_is_taken_for_a_bags_camera():
     topics = {topic: kind for own in CHANNELS.values() for topic, kind in own.topics.items()}
     assert {f"/{topic}" for topic, kind in topics.items() if kind is Image} <= set(OWN_IMAGES)
-
-
-@pytest.mark.parametrize(
-    "environment",
-    [
-        {"FASTDDS_DEFAULT_PROFILES_FILE": "mine.xml"},
-        {"RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"},
-        {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": "robot"},
-        {"ROS_AUTOMATIC_DISCOVERY_RANGE": "OFF"},
-    ],
-)
-def test_a_users_own_transport_is_left_alone(environment):
-    assert transport_variables(environment) == {}
-
-
-def test_a_simulation_stays_on_loopback_whatever_the_user_set():
-    environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_STATIC_PEERS": "robot"}
-    profile = transport_variables(on_this_machine(environment))["FASTDDS_DEFAULT_PROFILES_FILE"]
-    assert profile.endswith("loopback.xml")

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import STOP_SIGNALS, catch_stop_signals
 from aicon_gaze.ros.rviz import become_rviz
+from aicon_gaze.ros.shared_memory import free_dead_segments
 from aicon_gaze.ros.transport import own_data_port, transport_variables
 
 SUPERVISOR_VARIABLE = "AICON_GAZE_SUPERVISOR"
@@ -34,14 +36,16 @@ _NICENESS = dict.fromkeys(("encoder", "global_segmentation", "monitor", "recorde
 
 
 def main(name: str) -> None:
-    for number in STOP_SIGNALS:  # until the node is up, there is nothing to save
-        signal.signal(number, lambda *_: os._exit(0))
+    starting = ExitStack()
+    for number in STOP_SIGNALS:
+        signal.signal(number, partial(_leave_at_once, starting))
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     os.environ.update(transport := transport_variables(os.environ))
     if name == "rviz":
         os.nice(_NICENESS[name])
         become_rviz(sys.argv[1:])
+    free_dead_segments()
     gc.disable()  # while imports make millions of objects that all stay
     import rclpy
     from rclpy.signals import SignalHandlerOptions
@@ -51,7 +55,8 @@ def main(name: str) -> None:
     module, kind = _OWN_CLASSES.get(name, "box_node.BoxNode").split(".")
     node_class = getattr(import_module(f"aicon_gaze.ros.{module}"), kind)
     try:
-        with own_data_port(transport):
+        with starting:
+            starting.enter_context(own_data_port(transport))
             # rclpy's own handlers would interrupt a node in the middle of writing a file.
             rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
             node = node_class(name)
@@ -70,6 +75,12 @@ def main(name: str) -> None:
         rclpy.try_shutdown()
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
+
+
+def _leave_at_once(starting: ExitStack, *_: object) -> None:
+    """Until the node is up there is nothing to save, and compiling may take a minute."""
+    starting.close()
+    os._exit(0)
 
 
 def _stop_condition() -> Callable[[], bool]:

@@ -16,6 +16,7 @@ from aicon_gaze.core.interrupts import catch_stop_signals
 from aicon_gaze.ros.executables import SUPERVISOR_VARIABLE
 from aicon_gaze.ros.plans import Process
 from aicon_gaze.ros.restarts import Restarts
+from aicon_gaze.ros.shared_memory import free_dead_segments
 
 _GRACE_S = 20.0
 
@@ -52,6 +53,7 @@ def supervise(plan: Sequence[Process], namespace: str, environment: Mapping[str,
                 time.sleep(0.1)
         finally:
             _stop(list(children.values()))
+            free_dead_segments()
     failed = [
         f"{name} (status {child.returncode})"
         for name, child in children.items()
