@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -22,6 +24,7 @@ from sensor_msgs.msg import Image, PointCloud2
 from aicon_gaze.graph.declaration import BOXES
 from aicon_gaze.io.camera_messages import stamp_of
 from aicon_gaze.io.video import read_video
+from aicon_gaze.ros.executables import REFUSED
 from aicon_gaze.ros.findings import crop_to
 from aicon_gaze.ros.messages import header, image_message, image_values
 from aicon_gaze.ros.node import GazeNode
@@ -133,6 +136,24 @@ def test_ctrl_c_while_the_nodes_start_leaves_nothing_behind(video, tmp_path, mon
         wait_until(lambda: len(segments() - before) >= 4, process)
     assert segments() <= before
     assert not list(temporary.glob("*.xml"))
+
+
+@pytest.mark.parametrize(("fault", "status"), [("pass", 0), ("raise OSError('disk')", REFUSED)])
+def test_a_node_that_hangs_in_closing_ros_still_ends_with_its_status(fault, status):
+    script = f"""
+import ctypes
+from aicon_gaze.ros import executables, node
+class Hanging(node.GazeNode):
+    def work(self):
+        self.is_done = True
+        {fault}
+    def destroy_node(self):
+        ctypes.PyDLL(None).sleep(600)  # with the GIL, as Fast DDS hangs
+node.Hanging, executables._OWN_CLASSES["own"] = Hanging, "node.Hanging"
+executables._CLOSING_S = 1
+executables.main("own")
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == status
 
 
 def test_missing_input_is_logged_only_once_every_node_is_up(monkeypatch):

@@ -12,6 +12,7 @@ from typing import Any
 
 from aicon_gaze.core.errors import GazeError
 from aicon_gaze.core.interrupts import STOP_SIGNALS, catch_stop_signals
+from aicon_gaze.ros.exit_deadline import exit_within
 from aicon_gaze.ros.rviz import become_rviz
 from aicon_gaze.ros.shared_memory import free_dead_segments
 from aicon_gaze.ros.transport import own_data_port, transport_variables
@@ -33,6 +34,9 @@ _OWN_CLASSES = {
 }
 _NICENESS = dict.fromkeys(("encoder", "global_segmentation", "monitor", "recorder", "rviz"), 5)
 """Slow work yields to the gaze loop. With more, it would starve on a busy machine."""
+_CLOSING_S = 4
+"""Fast DDS 3.2 spins for ever if it is closed while it handles a peer's coming or going, as in one
+stop of the graph in 50. After 5 s, `ros2 launch` would complain."""
 
 
 def main(name: str) -> None:
@@ -54,6 +58,7 @@ def main(name: str) -> None:
 
     module, kind = _OWN_CLASSES.get(name, "box_node.BoxNode").split(".")
     node_class = getattr(import_module(f"aicon_gaze.ros.{module}"), kind)
+    node, status = None, 1
     try:
         with starting:
             starting.enter_context(own_data_port(transport))
@@ -67,14 +72,17 @@ def main(name: str) -> None:
             spin(node, _stop_condition())
         finally:
             node.finish()
-            node.destroy_node()
+        status = 0
     except (GazeError, OSError) as error:
         print(f"error in {name}: {error}", file=sys.stderr)
-        sys.exit(REFUSED)
+        sys.exit(status := REFUSED)
     finally:
-        rclpy.try_shutdown()
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
+        exit_within(_CLOSING_S, status)
+        if node is not None:
+            node.destroy_node()
+        rclpy.try_shutdown()
 
 
 def _leave_at_once(starting: ExitStack, *_: object) -> None:
