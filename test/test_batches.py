@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from contextlib import contextmanager
 
 import pandas as pd
@@ -133,11 +134,14 @@ def test_the_local_cluster_gives_the_same_and_listens_on_loopback_only(clips, al
     assert not list(tmp_path.glob("out/.*"))
 
 
-def test_ctrl_c_keeps_what_the_workers_have(clips, tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_all_processes_even_twice_keeps_what_the_workers_have(number, clips, tmp_path):
     options = "--observers", 60, "--threads", 2, "--out", tmp_path
     with started("run", *clips, *options) as process:
         wait_until(lambda: any(tmp_path.glob(".parts*/*/gaze.csv")), process)
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, number)
+        time.sleep(0.05)
+        os.killpg(process.pid, number)
         assert "Traceback" not in process.communicate(timeout=60)[1]
     run = json.loads((tmp_path / "run.json").read_text())
     assert not run["complete"]

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import psutil
 
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.interrupts import STOP_SIGNALS, uninterrupted
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -61,16 +62,23 @@ def workers(scheduler: str | None, cores: int, tasks: int) -> Iterator[Workers]:
 
     with ExitStack() as stack:
         try:
-            address = scheduler or stack.enter_context(_local_cluster(count))
+            with uninterrupted():  # Dask cannot close a cluster that is half started
+                address = scheduler or stack.enter_context(_local_cluster(count))
             client = stack.enter_context(Client(address, timeout=_CONNECT_S, set_as_default=False))
         except (OSError, ValueError) as error:
             raise GazeError(f"no Dask scheduler at {scheduler or '127.0.0.1'}: {error}") from error
-        if not scheduler:  # Ctrl-C reaches the whole process group, but is this process's business
-            client.run(lambda: signal.signal(signal.SIGINT, signal.SIG_IGN) and None)
+        if not scheduler:
+            client.run(_ignore_stop_signals)
         try:
             yield Workers(client, 1 if scheduler else cores // count)
         except KilledWorker as error:
             raise GazeError("workers keep dying on one clip: are they short of memory?") from error
+
+
+def _ignore_stop_signals() -> None:
+    """They often reach every process, but a worker is to hand in what it has before it ends."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
 
 
 def _local_cluster(count: int) -> Any:

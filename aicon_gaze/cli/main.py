@@ -6,6 +6,7 @@ import typer
 
 from aicon_gaze.cli.commands import evaluate, exchange, experiments, live, model, run
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.interrupts import interrupt_on_stop_signals
 
 app = typer.Typer(
     help="Makes a camera look around as a person does.",
@@ -32,6 +33,7 @@ for command in (
 
 
 def main() -> None:
+    interrupt_on_stop_signals()
     try:
         app()
     except (GazeError, OSError) as error:

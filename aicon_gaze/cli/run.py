@@ -1,6 +1,5 @@
 """`aicon-gaze run`: the model in lockstep over many clips."""
 
-import signal
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -41,7 +40,6 @@ class Run:
     def execute(self, workers: Workers, view: RerunView | None = None) -> bool:
         """Return whether every clip ran to its end."""
         finished = False
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             self._here(view) if workers.client is None else self._on(workers)
             finished = True

@@ -1,11 +1,32 @@
 """Ctrl-C and SIGTERM, which must not cut a write in two."""
 
+import math
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_TIDYING_S = 10.0
+
+
+def interrupt_on_stop_signals() -> None:
+    """Both raise `KeyboardInterrupt`, but not into the tidying up after the one before.
+
+    People press Ctrl-C twice, and wrappers such as `timeout` pass on a signal that all got anyway.
+    """
+    raised_s = -math.inf
+
+    def interrupt(*_: object) -> None:
+        nonlocal raised_s
+        if time.monotonic() - raised_s > _TIDYING_S:
+            raised_s = time.monotonic()
+            raise KeyboardInterrupt
+
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as Ctrl-C is in a background job
+            signal.signal(number, interrupt)
 
 
 def catch_stop_signals() -> list[int]:

@@ -15,6 +15,7 @@ from torch import Tensor
 
 from aicon_gaze.core.arrays import Array, size_of
 from aicon_gaze.core.errors import GazeError
+from aicon_gaze.core.interrupts import uninterrupted
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam import CELL
 from aicon_gaze.cues.sam.decoder import Decoder
@@ -75,7 +76,8 @@ def load_sam(name: str, device: str = "auto", precision: str = "auto") -> Sam:
         raise GazeError("device=cuda, but torch finds no CUDA device")
     dtype, path = _number_type(device, precision), find_weights(name)
     try:
-        return _load(path, device, dtype)
+        with uninterrupted():  # torch would turn Ctrl-C into a ValueError
+            return _load(path, device, dtype)
     except (
         *(OSError, ValueError, RuntimeError, SafetensorError, pickle.UnpicklingError),
         *(KeyError, AttributeError, TypeError),
