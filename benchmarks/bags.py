@@ -1,6 +1,6 @@
 """What reading a bag costs, and how far a live replay lies from lockstep on the same bag.
 
-Usage: python benchmarks/bags.py VIDEO
+Usage: python benchmarks/bags.py VIDEO, which takes about 20 minutes
 """
 
 import json
@@ -23,7 +23,7 @@ from aicon_gaze.io.frames import Viewing
 from aicon_gaze.io.stored_runs import read_run
 from aicon_gaze.io.video import read_video
 
-LIVE_S, OBSERVERS, FOV_DEG = 100, 10, 21
+LIVE_S, OBSERVERS, FOV_DEG = 800, 80, 21
 
 
 def make_bag(folder, video, rounds):
