@@ -14,6 +14,7 @@ import pytest
 from helpers import COMMAND, QUICK, command, invoke, painted_frames
 
 import aicon_gaze
+from aicon_gaze.cues.sam.model import load_sam
 from aicon_gaze.io.video import read_video
 
 SMALL = {"sam_size": 192, "sam_prompts": 8}
@@ -123,6 +124,33 @@ def test_ctrl_c_keeps_what_was_done(tmp_path):
     assert len(pd.read_csv(table).dropna()) == run["frames"] > 0
     assert len(list(read_video(tmp_path / "out/still.mp4"))) == run["frames"]
     assert len(pd.read_csv(tmp_path / "out/foveations.csv")) > 0
+
+
+def test_python_leaves_its_hosts_signal_handlers_alone(monkeypatch):
+    load_sam.cache_clear()
+    replaced = []
+    monkeypatch.setattr(signal, "signal", lambda number, _: replaced.append(number))
+    aicon_gaze.run(painted_frames(1), **SMALL)
+    assert not replaced
+
+
+def test_ctrl_c_while_sam_loads_is_not_taken_for_bad_weights(video, tmp_path):
+    code = """
+import signal
+from aicon_gaze.cli.main import main
+from aicon_gaze.cues.sam import model
+def load(*_):
+    try:
+        signal.raise_signal(signal.SIGINT)
+    except KeyboardInterrupt:
+        raise ValueError("as torch does") from None
+model._load = load
+main()
+"""
+    line = [sys.executable, "-c", code, "run", video, "--out", tmp_path]
+    result = subprocess.run(line, capture_output=True, text=True)
+    assert result.returncode == 130
+    assert "weights" not in result.stderr
 
 
 def test_offline_work_never_imports_ros():

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _TIDYING_S = 10.0
+_interrupted_s = -math.inf
 
 
 def interrupt_on_stop_signals() -> None:
@@ -16,17 +17,20 @@ def interrupt_on_stop_signals() -> None:
 
     People press Ctrl-C twice, and wrappers such as `timeout` pass on a signal that all got anyway.
     """
-    raised_s = -math.inf
-
-    def interrupt(*_: object) -> None:
-        nonlocal raised_s
-        if time.monotonic() - raised_s > _TIDYING_S:
-            raised_s = time.monotonic()
-            raise KeyboardInterrupt
-
     for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as Ctrl-C is in a background job
-            signal.signal(number, interrupt)
+            signal.signal(number, _interrupt)
+
+
+def _interrupt(*_: object) -> None:
+    global _interrupted_s
+    if not was_just_interrupted():
+        _interrupted_s = time.monotonic()
+        raise KeyboardInterrupt
+
+
+def was_just_interrupted() -> bool:
+    return time.monotonic() - _interrupted_s <= _TIDYING_S
 
 
 def catch_stop_signals() -> list[int]:

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from aicon_gaze.core.arrays import Array, size_of
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.interrupts import uninterrupted
+from aicon_gaze.core.interrupts import was_just_interrupted
 from aicon_gaze.cues.parameters import CueParameters
 from aicon_gaze.cues.sam import CELL
 from aicon_gaze.cues.sam.decoder import Decoder
@@ -76,12 +76,13 @@ def load_sam(name: str, device: str = "auto", precision: str = "auto") -> Sam:
         raise GazeError("device=cuda, but torch finds no CUDA device")
     dtype, path = _number_type(device, precision), find_weights(name)
     try:
-        with uninterrupted():  # torch would turn Ctrl-C into a ValueError
-            return _load(path, device, dtype)
+        return _load(path, device, dtype)
     except (
         *(OSError, ValueError, RuntimeError, SafetensorError, pickle.UnpicklingError),
         *(KeyError, AttributeError, TypeError),
     ) as error:
+        if was_just_interrupted():  # torch can turn Ctrl-C into a ValueError
+            raise KeyboardInterrupt from error
         reason = repr(error)[:200]
         raise GazeError(f"could not load {path} as the weights of a SAM: {reason}") from error
 
