@@ -4,14 +4,13 @@ import json
 import signal
 import subprocess
 import sys
-import time
 
 import av
 import cv2
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import COMMAND, QUICK, command, invoke, painted_frames
+from helpers import COMMAND, QUICK, command, invoke, painted_frames, wait_until
 
 import aicon_gaze
 from aicon_gaze.cues.sam.model import load_sam
@@ -114,8 +113,7 @@ def test_ctrl_c_keeps_what_was_done(tmp_path):
         [COMMAND, "run", "still.png", *options], cwd=tmp_path, stderr=subprocess.PIPE, text=True
     )
     table = tmp_path / "out/gaze.csv"
-    while process.poll() is None and not (table.exists() and table.stat().st_size):
-        time.sleep(0.1)
+    wait_until(lambda: table.exists() and table.stat().st_size, process)
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode != 0

@@ -3,7 +3,6 @@
 import ctypes
 import logging
 import platform
-import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Any, TypeVar
 import psutil
 
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.interrupts import STOP_SIGNALS, uninterrupted
+from aicon_gaze.core.interrupts import ignore_stop_signals, uninterrupted
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -67,18 +66,12 @@ def workers(scheduler: str | None, cores: int, tasks: int) -> Iterator[Workers]:
             client = stack.enter_context(Client(address, timeout=_CONNECT_S, set_as_default=False))
         except (OSError, ValueError) as error:
             raise GazeError(f"no Dask scheduler at {scheduler or '127.0.0.1'}: {error}") from error
-        if not scheduler:
-            client.run(_ignore_stop_signals)
+        if not scheduler:  # a signal to the whole group must not cost the workers' results
+            client.run(ignore_stop_signals)
         try:
             yield Workers(client, 1 if scheduler else cores // count)
         except KilledWorker as error:
             raise GazeError("workers keep dying on one clip: are they short of memory?") from error
-
-
-def _ignore_stop_signals() -> None:
-    """They often reach every process, but a worker is to hand in what it has before it ends."""
-    for number in STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
 
 
 def _local_cluster(count: int) -> Any:

@@ -33,6 +33,11 @@ def was_just_interrupted() -> bool:
     return time.monotonic() - _interrupted_s <= _TIDYING_S
 
 
+def ignore_stop_signals() -> None:
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+
+
 def catch_stop_signals() -> list[int]:
     """From now on, they only add themselves to the returned list."""
     stops: list[int] = []

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any
 
 from aicon_gaze.core.errors import GazeError
-from aicon_gaze.core.interrupts import STOP_SIGNALS, catch_stop_signals
+from aicon_gaze.core.interrupts import STOP_SIGNALS, catch_stop_signals, ignore_stop_signals
 from aicon_gaze.ros.exit_deadline import exit_within
 from aicon_gaze.ros.rviz import become_rviz
 from aicon_gaze.ros.shared_memory import free_dead_segments
@@ -77,8 +77,7 @@ def main(name: str) -> None:
         print(f"error in {name}: {error}", file=sys.stderr)
         sys.exit(status := REFUSED)
     finally:
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
+        ignore_stop_signals()
         exit_within(_CLOSING_S, status)
         if node is not None:
             node.destroy_node()
